@@ -1,0 +1,24 @@
+import type { Claude } from '../claude/client';
+import type { Policy } from '../permissions/policy';
+import type { Redactor } from '../text/redactor';
+import type { Catalogue } from '../tools/catalogue';
+
+export interface AgentSettings {
+  model: string;
+  dialect: 'claude' | 'plain';
+  maxSteps: number;
+  /** Dollars in one turn. */
+  maxSpend: number;
+}
+
+/** What every chat in a window shares. */
+export interface Services {
+  readonly catalogue: Catalogue;
+  readonly policy: Policy;
+  readonly redactor: Redactor;
+  /** Throws an `ApiFailure` when there is no key. */
+  claude(): Promise<Claude>;
+  settings(): AgentSettings;
+  /** What Claude should know of its surroundings, by topic. It hears of each once, and again when it changes. */
+  surroundings(): Promise<Record<string, string>>;
+}

@@ -1,0 +1,50 @@
+import type { BetaContentBlock, BetaToolUnion, BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages';
+import type { NoticeItem, Preview, StoredContent } from '../protocol/items';
+import type { Outcome } from '../tools/dispatch';
+import type { ToolDefinition } from '../tools/tool';
+
+export const FORMAT_VERSION = 1;
+
+/** One line of a chat's log. */
+export type ChatEvent =
+  | { type: 'chat'; version: number }
+  | ({ type: 'segment' } & Segment)
+  | { type: 'user'; text: string }
+  /** Told to Claude with the next request. A later note on the same topic supersedes it. */
+  | { type: 'note'; text: string; topic?: string }
+  /** Everything before this has been sent, and is sent unchanged from now on. */
+  | { type: 'request' }
+  | { type: 'assistant'; content: BetaContentBlock[] }
+  | { type: 'usage'; model: string; usage: BetaUsage }
+  | { type: 'call'; id: string; parent?: string; server?: string; tool: string; input: unknown }
+  | { type: 'decision'; id: string; allowed: boolean; reason: string }
+  | { type: 'call-started'; id: string; preview?: Preview }
+  | ({ type: 'call-finished'; id: string; outcome: Outcome } & CallResult)
+  /** For the user only. */
+  | ({ type: 'notice' } & Omit<NoticeItem, 'kind'>);
+
+/** `n` counts up through the log; `at` is in milliseconds since 1970. */
+export type Logged = ChatEvent & { n: number; at: number };
+
+/** The start of a request, frozen. Signed thinking and the prompt cache both depend on it never changing. */
+export interface Segment {
+  options: SegmentOptions;
+  system: string;
+  tools: BetaToolUnion[];
+  /** What `system` says on topics that notes keep up to date. */
+  told: Record<string, string>;
+  /** The chat so far as text, in place of the earlier segments' messages. */
+  recap?: string;
+}
+
+/** Changing any of these opens a new segment. */
+export interface SegmentOptions {
+  dialect: 'claude' | 'plain';
+  thinking: boolean;
+}
+
+export interface CallResult {
+  content: (StoredContent | { type: 'tool_reference'; tool_name: string })[];
+  /** Definitions that the content gives or refers to. They are resent as they are, even if their server goes. */
+  loaded?: ToolDefinition[];
+}

@@ -1,0 +1,112 @@
+import type { BetaContentBlock } from '@anthropic-ai/sdk/resources/beta/messages';
+import type { StoredContent } from '../protocol/items';
+import type { ToolDefinition } from '../tools/tool';
+import type { CallResult, ChatEvent, Segment } from './events';
+
+export type Message = { role: 'assistant'; content: BetaContentBlock[] } | { role: 'user'; content: UserBlock[] };
+export type UserBlock = StoredContent | ResultBlock;
+export type ResultBlock = { type: 'tool_result'; tool_use_id: string; content: CallResult['content']; is_error?: true };
+
+/** The log folded into what Claude has been sent in the current segment, and what is waiting to be sent. */
+export class History {
+  segment: Segment | undefined;
+  /** Only ever appended to within a segment. */
+  messages: Message[] = [];
+  /** Definitions loaded since the segment began, in order. */
+  found = new Map<string, ToolDefinition>();
+  /** The latest that Claude has heard on each topic. */
+  told = new Map<string, string>();
+
+  #calls = new Map<string, { started: boolean; result?: ResultBlock }>();
+  #serverCalls = new Set<string>();
+  #notes: string[] = [];
+  #words: StoredContent[] = [];
+
+  /** Calls in the last reply that have no result yet. */
+  get openCalls(): { id: string; started: boolean }[] {
+    return [...this.#calls].flatMap(([id, { started, result }]) => (result ? [] : { id, started }));
+  }
+
+  get results(): ResultBlock[] {
+    return [...this.#calls.values()].flatMap(({ result }) => result ?? []);
+  }
+
+  /** Whether Anthropic's side still owes the result of a call. Until it comes, the API takes nothing but results. */
+  get awaitsServer(): boolean {
+    return this.#serverCalls.size > 0;
+  }
+
+  get hasUnsentWords(): boolean {
+    return this.#words.length > 0;
+  }
+
+  /** Whether a request made now would give Claude something to reply to. */
+  get awaitsReply(): boolean {
+    return this.hasUnsentWords || this.#calls.size > 0 || this.awaitsServer || this.messages.at(-1)?.role === 'user';
+  }
+
+  isLoaded(name: string): boolean {
+    return this.found.has(name) || Boolean(this.segment?.tools.some((tool) => 'name' in tool && tool.name === name));
+  }
+
+  apply(event: ChatEvent): void {
+    switch (event.type) {
+      case 'segment':
+        return this.#open(event);
+      case 'user':
+        this.#words.push({ type: 'text', text: event.text });
+        return;
+      case 'note':
+        this.#notes.push(event.text);
+        if (event.topic) this.told.set(event.topic, event.text);
+        return;
+      case 'request':
+        return this.#seal();
+      case 'assistant':
+        return this.#receive(event.content);
+      case 'call-started':
+        if (this.#calls.has(event.id)) this.#calls.set(event.id, { started: true });
+        return;
+      case 'call-finished':
+        return this.#finish(event);
+      default:
+    }
+  }
+
+  #open(segment: Segment): void {
+    this.segment = segment;
+    this.messages = [];
+    this.found = new Map();
+    this.told = new Map(Object.entries(segment.told));
+    this.#calls.clear();
+    this.#serverCalls.clear();
+    this.#notes = segment.recap ? [segment.recap] : [];
+  }
+
+  #receive(content: BetaContentBlock[]): void {
+    this.messages.push({ role: 'assistant', content });
+    for (const block of content) {
+      if (block.type === 'tool_use') this.#calls.set(block.id, { started: false });
+      else if (block.type === 'server_tool_use') this.#serverCalls.add(block.id);
+      else if ('tool_use_id' in block) this.#serverCalls.delete(block.tool_use_id);
+    }
+  }
+
+  #finish({ id, outcome, content, loaded = [] }: Extract<ChatEvent, { type: 'call-finished' }>): void {
+    const call = this.#calls.get(id);
+    if (!call || call.result) return;
+    call.result = { type: 'tool_result', tool_use_id: id, content, ...(outcome !== 'ok' && { is_error: true }) };
+    for (const definition of loaded) this.found.set(definition.name, definition);
+  }
+
+  /** Results come first, in the order of their calls, then notes, then the user's words. */
+  #seal(): void {
+    const content: UserBlock[] = this.results;
+    this.#calls.clear();
+    if (!this.awaitsServer) {
+      const notes = this.#notes.splice(0).map((text) => `<patchbay-note>\n${text}\n</patchbay-note>`);
+      content.push(...notes.map((text) => ({ type: 'text' as const, text })), ...this.#words.splice(0));
+    }
+    if (content.length > 0) this.messages.push({ role: 'user', content });
+  }
+}

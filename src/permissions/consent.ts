@@ -1,0 +1,20 @@
+import { join } from 'node:path';
+import { digest } from '../storage/digest';
+import { Records } from '../storage/records';
+
+/** What the user has agreed to run from this workspace's files. Kept outside the workspace, and tied to the content. */
+export class Consent {
+  readonly #records: Records<{ name: string }>;
+
+  constructor(workspaceStorage: string) {
+    this.#records = new Records(join(workspaceStorage, 'consent'));
+  }
+
+  covers(content: unknown): boolean {
+    return this.#records.get(digest(content)) !== undefined;
+  }
+
+  give(name: string, content: unknown): void {
+    this.#records.set(digest(content), { name });
+  }
+}

@@ -1,0 +1,48 @@
+/** One thing in the transcript. */
+export type Item = UserItem | ReplyItem | CallItem | NoticeItem;
+
+export interface UserItem {
+  kind: 'user';
+  text: string;
+}
+
+export interface ReplyItem {
+  kind: 'text' | 'thinking';
+  text: string;
+}
+
+export interface CallItem {
+  kind: 'call';
+  id: string;
+  parent?: string;
+  server?: string;
+  tool: string;
+  input: unknown;
+  /** A call that is waiting or running while no turn runs was cut short by a crash. */
+  state: 'waiting' | 'running' | 'ok' | 'error' | 'denied' | 'stopped';
+  /** Which rule or click decided. */
+  reason?: string;
+  preview?: Preview;
+  milliseconds?: number;
+  result?: StoredContent[];
+  /** The definitions that this call put into the context. */
+  loaded?: { name: string; tokens: number }[];
+}
+
+/** Content as the log holds it. Bytes are files, referred to by hash. */
+export type StoredContent =
+  { type: 'text'; text: string } | { type: 'image' | 'document'; mediaType: string; blob: string };
+
+/** What a card shows besides the arguments. */
+export type Preview =
+  { kind: 'command'; text: string; cwd?: string } | { kind: 'diff'; path: string; before: string; after: string };
+
+export interface NoticeItem {
+  kind: 'notice';
+  level: 'info' | 'error';
+  text: string;
+  /** Offered as a button. */
+  fix?: Fix;
+}
+
+export type Fix = 'continue' | 'retry' | 'set-key' | 'choose-model' | 'new-chat';

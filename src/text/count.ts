@@ -1,0 +1,11 @@
+/** "1 tool", "2,988 tools". */
+export function count(amount: number, noun: string): string {
+  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+}
+
+const CHARACTERS_PER_TOKEN = 3;
+
+/** A rough size for budgets and the meter. Bills come from the API's own figures. */
+export function estimateTokens(text: string): number {
+  return Math.ceil(text.length / CHARACTERS_PER_TOKEN);
+}

@@ -1,0 +1,51 @@
+import { Decimal } from 'decimal.js';
+import { BUILTIN, textResult, ToolError, type Tool } from '../tool';
+
+const EXACT_DIGITS = 250;
+const ROUNDED_DIGITS = 20;
+
+// Decimal arithmetic, because in binary 0.1 + 0.2 is not 0.3.
+const Exact = Decimal.clone({
+  precision: EXACT_DIGITS,
+  modulo: Decimal.ROUND_FLOOR,
+  toExpPos: EXACT_DIGITS,
+  toExpNeg: -21,
+});
+
+const OPERATIONS = {
+  add: (a, b) => a.plus(b),
+  subtract: (a, b) => a.minus(b),
+  multiply: (a, b) => a.times(b),
+  divide: (a, b) => a.dividedBy(b),
+  power: (a, b) => a.toPower(b),
+  modulo: (a, b) => a.modulo(b),
+} satisfies Record<string, (a: Decimal, b: Decimal) => Decimal>;
+
+type Input = { operation: keyof typeof OPERATIONS; a: number | string; b: number | string };
+
+const OPERAND = { type: ['number', 'string'], pattern: '^-?\\d{1,100}(\\.\\d{1,100})?([eE][+-]?\\d{1,3})?$' };
+
+export const calculate: Tool = {
+  name: 'calculate',
+  description:
+    'Does exact arithmetic (math) on two numbers: add, subtract, multiply, divide, power or modulo (the remainder, with the sign of b). Write a number with more than 15 digits as a string.',
+  inputSchema: {
+    type: 'object',
+    properties: { operation: { enum: Object.keys(OPERATIONS) }, a: OPERAND, b: OPERAND },
+    required: ['operation', 'a', 'b'],
+  },
+  provider: BUILTIN,
+  prepare: (input) => ({ effects: [], run: async () => textResult(compute(input as Input)) }),
+};
+
+function compute({ operation, a, b }: Input): string {
+  const [left, right] = [new Exact(a), new Exact(b)];
+  if (right.isZero() && (operation === 'divide' || operation === 'modulo'))
+    throw new ToolError('Cannot divide by zero.');
+  const result = OPERATIONS[operation](left, right);
+  if (result.isNaN()) throw new ToolError('The result is not a real number.');
+  if (!result.isFinite()) throw new ToolError('The result is infinite or too large to write down.');
+  // A result that nearly fills the precision was rounded, though its last digits may have come out as zeros.
+  if (result.precision() < EXACT_DIGITS - 10) return result.toString();
+  return `${result.toPrecision(ROUNDED_DIGITS)} (rounded)`;
+}

@@ -1,0 +1,3 @@
+export function Icon({ name, spin }: { name: string; spin?: boolean }) {
+  return <span class={`codicon codicon-${name}${spin ? ' codicon-modifier-spin' : ''}`} aria-hidden="true" />;
+}
