@@ -1,0 +1,72 @@
+// Finds an editor and a browser, installing what is missing. All checkouts share one copy.
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, delimiter, join } from 'node:path';
+
+const CODE_SERVER_VERSION = '4.114.0';
+const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'patchbay');
+/** Holds the editor's path. It is written last, so an interrupted installation does not count. */
+const RECORD = join(CACHE, 'editor-path');
+
+/** The editor that PATCHBAY_EDITOR names, else the cached one, else a new one. */
+export async function findEditor() {
+  const executable = process.env.PATCHBAY_EDITOR || cachedEditor() || (await installEditor());
+  if (!existsSync(executable)) throw new Error(`There is no editor at ${executable}.`);
+  return { executable, isDesktop: !basename(executable).startsWith('code-server') };
+}
+
+function cachedEditor() {
+  const executable = existsSync(RECORD) && readFileSync(RECORD, 'utf8');
+  return executable && existsSync(executable) ? executable : undefined;
+}
+
+async function installEditor() {
+  mkdirSync(CACHE, { recursive: true });
+  const executable = await downloadDesktop().catch(installCodeServer);
+  writeFileSync(RECORD, executable);
+  return executable;
+}
+
+async function downloadDesktop() {
+  if (process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY) {
+    throw new Error('there is no display to show it on');
+  }
+  const { downloadAndUnzipVSCode } = await import('@vscode/test-electron');
+  // It first asks which version is the newest, and gives up at once if that fails.
+  return downloadAndUnzipVSCode({ version: 'stable', cachePath: CACHE });
+}
+
+function installCodeServer(desktopFailure) {
+  const reason = `Desktop VS Code cannot be had: ${desktopFailure.message ?? desktopFailure}.`;
+  const micromamba = onPath('micromamba');
+  if (!micromamba) {
+    throw new Error(
+      `${reason} Put micromamba on PATH to install code-server, or set PATCHBAY_EDITOR to a VS Code or code-server executable.`,
+    );
+  }
+  console.log(`${reason} Installing code-server in ${CACHE}.`);
+  const prefix = join(CACHE, `code-server-${CODE_SERVER_VERSION}`);
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  run(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `code-server=${CODE_SERVER_VERSION}`]);
+  return join(prefix, 'bin', 'code-server');
+}
+
+/** The browser that shows code-server. */
+export function findChromium() {
+  const found = () => ['chromium', 'chromium-browser', 'google-chrome'].map(onPath).find(Boolean);
+  if (!found() && process.getuid?.() === 0 && onPath('apt-get')) {
+    run('apt-get', ['update', '-qq']);
+    run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium']);
+  }
+  if (!found()) throw new Error('The tests need Chromium to show code-server. Install it and put it on PATH.');
+  return found();
+}
+
+const run = (command, args) => execFileSync(command, args, { stdio: 'inherit' });
+
+function onPath(program) {
+  return process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+}
