@@ -23,11 +23,11 @@ export class Chats extends EventEmitter<{ switch: [] }> {
     const previous = this.#current;
     this.#current = this.#open();
     this.emit('switch');
-    await previous?.stop();
+    await previous?.close();
   }
 
   async dispose(): Promise<void> {
-    await this.#current?.stop();
+    await this.#current?.close();
   }
 
   #open(id?: string): Chat {

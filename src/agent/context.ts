@@ -1,14 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
-import { dialectOf } from '../claude/dialects';
 import type { Model } from '../claude/models';
 import type { Conversation } from '../conversation/conversation';
 import type { SegmentOptions } from '../conversation/events';
 import { renderAsText } from '../conversation/recap';
 import { clip } from '../text/clip';
-import { directory, serverSummary } from '../tools/directory';
+import { serverSummary } from '../tools/directory';
+import type { Entry } from '../tools/entry';
 import { cleanName } from '../tools/names';
-import type { ToolDefinition } from '../tools/tool';
-import { systemPrompt } from './prompt';
+import { isHosted, newSegment, segmentOptions } from './segments';
 import type { Services } from './services';
 
 /** How long a new chat waits for servers that have only just started. Later ones arrive in a note. */
@@ -26,52 +25,53 @@ export class Context {
     const { catalogue, redactor } = this.services;
     const { history } = this.conversation;
     if (!history.segment) await catalogue.settled(START_PATIENCE_MS);
-    const options = this.#optionsFor(model);
-    if (!isDeepStrictEqual(options, history.segment?.options)) this.reopen(options);
+    const surroundings = await this.services.surroundings();
 
-    const topics = { servers: serverSummary(catalogue), ...(await this.services.surroundings()), ...this.#toolNews() };
+    const { options, compromises } = segmentOptions(this.services.settings(), model, catalogue);
+    const unsent = () => catalogue.entries.filter(({ name }) => name !== 'search_tools' && !history.isLoaded(name));
+    if (!isDeepStrictEqual(options, history.segment?.options) || (options.search === 'off' && unsent().length > 0)) {
+      this.reopen({ options });
+      for (const text of compromises) this.conversation.append({ type: 'notice', level: 'info', text });
+    }
+    if (isHosted(options)) this.#offer(unsent());
+
+    const topics = { servers: serverSummary(catalogue), ...surroundings, ...this.#toolNews() };
     for (const [topic, text] of Object.entries(topics)) this.conversation.tell(topic, redactor.mask(text));
   }
 
-  /** Starts a segment that holds the chat so far as text, and the tools that are loaded now. */
-  reopen(options = this.conversation.history.segment!.options): void {
-    const { catalogue } = this.services;
+  /** Starts a segment with the tools that are in use, and the chat so far as text or as a summary. */
+  reopen({ options, summary }: { options?: SegmentOptions; summary?: string } = {}): void {
     const { history } = this.conversation;
-    const dialect = dialectOf(options);
-    const loaded = catalogue.entries.filter(({ name, tool }) => tool.alwaysLoad || history.isLoaded(name));
-    const earlier = renderAsText(history);
+    const earlier = summary === undefined ? renderAsText(history) : [summary, ...history.kept.values()].join('\n\n');
     this.conversation.append({
       type: 'segment',
-      options,
-      system: systemPrompt(dialect, directory(catalogue)),
-      tools: dialect.start(loaded.map(({ definition }) => definition)),
-      told: { servers: serverSummary(catalogue) },
+      ...newSegment(options ?? history.segment!.options, this.services.catalogue, history, []),
       recap: earlier && `The chat so far. Carry on from its end.\n${earlier}`,
     });
   }
 
-  #optionsFor(model: Model): SegmentOptions {
-    return {
-      dialect: model.deferredTools ? this.services.settings().dialect : 'plain',
-      thinking: model.adaptiveThinking,
-    };
+  /** Anthropic's search needs every definition in the request, deferred. */
+  #offer(entries: readonly Entry[]): void {
+    if (entries.length > 0)
+      this.conversation.append({ type: 'tools-offered', definitions: entries.map(({ definition }) => definition) });
   }
 
   /** The instructions of servers with a loaded tool, and definitions that are no longer the ones Claude was given. */
   #toolNews(): Record<string, string> {
-    const { segment, found, told } = this.conversation.history;
+    const { segment, found, told, referenced } = this.conversation.history;
+    const seen = [...found.values()].filter(({ name }) => !isHosted(segment!.options) || referenced.has(name));
     const news: Record<string, string> = {};
-    for (const { name, description, input_schema } of [...(segment!.tools as ToolDefinition[]), ...found.values()]) {
-      const entry = this.services.catalogue.get(name);
-      if (!entry || !input_schema) continue;
+    for (const given of [...segment!.definitions, ...seen]) {
+      const entry = this.services.catalogue.get(given.name);
+      if (!entry) continue;
       const { server = '', serverInstructions } = entry.tool;
       if (serverInstructions) {
         news[`server:${server}`] =
           `The server ${cleanName(server)} says of its tools:\n${clip(serverInstructions, LONGEST_INSTRUCTIONS)}`;
       }
       const now = JSON.stringify(entry.definition);
-      if (now !== JSON.stringify({ name, description, input_schema }) || told.has(`tool:${name}`)) {
-        news[`tool:${name}`] = `This tool's definition has changed. It is now: ${now}`;
+      if (now !== JSON.stringify(given) || told.has(`tool:${given.name}`)) {
+        news[`tool:${given.name}`] = `This tool's definition has changed. It is now: ${now}`;
       }
     }
     return news;

@@ -1,3 +1,4 @@
+import type { Usage } from '../conversation/usage';
 import { count } from '../text/count';
 import type { Call } from '../tools/dispatch';
 import type { ToolResult } from '../tools/tool';
@@ -8,15 +9,15 @@ const SAME_FAILURES = 4;
 /** Pauses a turn that has run away. */
 export class Limits {
   #steps = 0;
-  #dollars = 0;
+  readonly #dollarsBefore: number;
   #failure = { calls: '', times: 0 };
+
+  constructor(private readonly usage: Usage) {
+    this.#dollarsBefore = usage.knownDollars;
+  }
 
   countStep(): void {
     this.#steps++;
-  }
-
-  countSpend(dollars = 0): void {
-    this.#dollars += dollars;
   }
 
   countRound(calls: readonly Call[], results: readonly ToolResult[]): void {
@@ -28,9 +29,9 @@ export class Limits {
 
   /** Why the turn must pause before its next request, if it must. */
   reached({ maxSteps, maxSpend }: AgentSettings): string | undefined {
+    const spent = this.usage.knownDollars - this.#dollarsBefore;
     if (this.#steps >= maxSteps) return `Paused after ${count(this.#steps, 'step')} (patchbay.maxSteps).`;
-    if (this.#dollars >= maxSpend)
-      return `Paused after spending about $${this.#dollars.toFixed(2)} (patchbay.maxSpend).`;
+    if (spent >= maxSpend) return `Paused after spending about $${spent.toFixed(2)} (patchbay.maxSpend).`;
     if (this.#failure.times >= SAME_FAILURES) return `Paused: the same call failed ${SAME_FAILURES} times in a row.`;
     return undefined;
   }

@@ -10,22 +10,29 @@ import type { Services } from './services';
 
 /** The calls of one reply, as the chat sees them: it puts their questions to the user and their fate in the log. */
 export class Round implements Caller {
-  readonly chat: ChatScope;
   readonly #shaper: ResultShaper;
 
   constructor(
+    readonly chat: ChatScope,
     private readonly conversation: Conversation,
     private readonly live: Live,
     private readonly services: Services,
     readonly signal: AbortSignal,
   ) {
-    this.chat = { id: conversation.id, folder: conversation.folder };
     this.#shaper = new ResultShaper(conversation.blobs, services.redactor);
   }
 
   received({ id, parent, name, input }: Call): void {
     const tool = this.services.catalogue.get(name)?.tool;
-    this.conversation.append({ type: 'call', id, parent, server: tool?.server, tool: tool?.name ?? name, input });
+    this.conversation.append({
+      type: 'call',
+      id,
+      parent,
+      turn: this.chat.turn,
+      server: tool?.server,
+      tool: tool?.name ?? name,
+      input,
+    });
   }
 
   async approve({ call, proposal: { tool, input }, preview, verdict }: ApprovalRequest): Promise<Decision> {
@@ -72,7 +79,14 @@ export class Round implements Caller {
     const { note, ...answer } = result.load && !parent ? this.#load(result.load, content) : { content, note: '' };
     if (answer.content.length === 0)
       answer.content = [{ type: 'text', text: 'The tool succeeded and returned nothing.' }];
-    this.conversation.append({ type: 'call-finished', id, outcome, ...answer });
+    this.conversation.append({
+      type: 'call-finished',
+      id,
+      outcome,
+      ...answer,
+      keepAs: result.keepAs,
+      ...(parent && { inner: true }),
+    });
     if (note) this.conversation.append({ type: 'note', text: note });
   }
 

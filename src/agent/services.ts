@@ -1,4 +1,6 @@
 import type { Claude } from '../claude/client';
+import type { Effort } from '../claude/models';
+import type { SearchMode, ServerTool } from '../conversation/events';
 import type { Policy } from '../permissions/policy';
 import type { Redactor } from '../text/redactor';
 import type { Catalogue } from '../tools/catalogue';
@@ -6,6 +8,13 @@ import type { Catalogue } from '../tools/catalogue';
 export interface AgentSettings {
   model: string;
   dialect: 'claude' | 'plain';
+  toolSearch: SearchMode;
+  serverTools: readonly ServerTool[];
+  advisorModel: string;
+  /** Undefined leaves it to the model. */
+  effort?: Effort;
+  /** Tokens of context. */
+  compactAt: number;
   maxSteps: number;
   /** Dollars in one turn. */
   maxSpend: number;

@@ -5,15 +5,18 @@ import { ApiFailure, type Flaw } from '../claude/failure';
 import { storableContent, type Reply } from '../claude/reply';
 import { buildRequest } from '../claude/request';
 import type { Conversation } from '../conversation/conversation';
-import type { NoticeItem } from '../protocol/items';
+import type { NoticeItem, ToolChoice } from '../protocol/items';
+import { count } from '../text/count';
 import { Dispatcher, NEVER_RAN, type Call } from '../tools/dispatch';
 import { displayName } from '../tools/names';
-import { ToolError } from '../tools/tool';
+import { ToolError, type ChatScope } from '../tools/tool';
+import { isDue, summarise } from './compaction';
 import { Context } from './context';
 import { Limits } from './limits';
 import type { Live } from './live';
 import { Round } from './round';
 import type { Services } from './services';
+import { chooseTools } from './tool-choice';
 
 /** Why a turn ended, if it was not with Claude's answer. */
 export type Ending = Omit<NoticeItem, 'kind'>;
@@ -23,16 +26,20 @@ const CUT_OFF = new ToolError('Your reply was cut off, so this call was not run.
 /** The loop: request, reply, tool calls, and again, until Claude has answered all that the user said. */
 export class Turn {
   readonly #context: Context;
-  readonly #limits = new Limits();
+  readonly #limits: Limits;
   readonly #repaired = new Set<string>();
+  /** For the next request. Only `none` outlasts it, since a call forced on every step would never end. */
+  toolChoice: ToolChoice = 'auto';
 
   constructor(
+    private readonly scope: ChatScope,
     private readonly conversation: Conversation,
     private readonly live: Live,
     private readonly services: Services,
     private readonly signal: AbortSignal,
   ) {
     this.#context = new Context(conversation, services);
+    this.#limits = new Limits(conversation.usage);
   }
 
   async run(): Promise<Ending | undefined> {
@@ -49,23 +56,41 @@ export class Turn {
     }
   }
 
+  /** Replaces the chat so far with a summary. This happens only between whole rounds. */
+  async compact(): Promise<undefined> {
+    const { conversation, live } = this;
+    if (conversation.history.messages.length === 0) throw new Error('There is nothing to compact yet.');
+    const { claude, model } = await this.#connect();
+    const before = count(conversation.usage.contextTokens, 'token');
+    this.#context.reopen({ summary: await summarise({ claude, conversation, live }, model, this.signal) });
+    conversation.append({ type: 'notice', level: 'info', text: `Compacted ${before} of context into a summary.` });
+  }
+
+  async #connect() {
+    const claude = await this.services.claude();
+    return { claude, model: await claude.model(this.services.settings().model) };
+  }
+
   async #request(): Promise<Reply> {
     const { conversation, live, signal } = this;
-    const claude = await this.services.claude();
-    const model = await claude.model(this.services.settings().model);
+    const { effort, compactAt } = this.services.settings();
+    const { claude, model } = await this.#connect();
+    if (isDue(conversation, model, compactAt)) await this.compact();
     await this.#context.update(model);
     signal.throwIfAborted();
+    const toolChoice = chooseTools(conversation, this.toolChoice);
+    if (this.toolChoice !== 'none') this.toolChoice = 'auto';
     conversation.append({ type: 'request' });
     this.#limits.countStep();
-    const request = buildRequest(conversation, model);
+    const request = buildRequest(conversation, model, { effort, toolChoice });
     try {
       return await claude.reply(
         request,
         {
           delta: (block, kind, text) => live.stream(block, kind, text),
           billed: (usage) => {
-            conversation.append({ type: 'usage', model: model.id, usage });
-            this.#limits.countSpend(costOf(model.id, usage));
+            const dollars = costOf(model.id, usage);
+            conversation.append({ type: 'usage', model: model.id, usage, dollars, windowTokens: model.contextTokens });
           },
           retrying: (status) => {
             live.endStream();
@@ -76,7 +101,11 @@ export class Turn {
       );
     } catch (error) {
       if (signal.aborted) this.#keepStreamedText();
-      if (error instanceof ApiFailure && error.flaw && this.#repair(error.flaw, error.message, request.tools ?? [])) {
+      if (
+        error instanceof ApiFailure &&
+        error.flaw &&
+        (await this.#repair(error.flaw, error.message, request.tools ?? []))
+      ) {
         return await this.#request();
       }
       throw error;
@@ -91,7 +120,7 @@ export class Turn {
     const reason = message.stop_reason;
     if (reason === 'refusal' || reason === 'schema_enforcement_failed') return discarded(message);
     const calls = this.#store(message);
-    const round = new Round(this.conversation, this.live, this.services, this.signal);
+    const round = new Round(this.scope, this.conversation, this.live, this.services, this.signal);
     const closeAll = async (error: ToolError) => {
       for (const call of calls) round.received(call);
       await Promise.all(calls.map((call) => round.finished(call, 'error', error.result)));
@@ -122,7 +151,8 @@ export class Turn {
           : { level: 'info', text: 'The reply reached its length limit.', fix: 'continue' };
       case 'model_context_window_exceeded':
         await closeAll(CUT_OFF);
-        return { level: 'error', text: "This chat has filled the model's context window.", fix: 'new-chat' };
+        await this.compact();
+        return { level: 'info', text: "The reply was cut off by the model's context window.", fix: 'continue' };
       default:
         await closeAll(NEVER_RAN);
         return { level: 'error', text: `The reply ended early (${reason ?? 'no reason given'}).`, fix: 'continue' };
@@ -131,7 +161,8 @@ export class Turn {
 
   #store(message: BetaMessage): Call[] {
     const content = storableContent(message);
-    if (content.length > 0) this.conversation.append({ type: 'assistant', content });
+    if (content.length > 0)
+      this.conversation.append({ type: 'assistant', content, container: message.container ?? undefined });
     const dialect = dialectOf(this.conversation.history.segment!.options);
     return content.flatMap((block) =>
       block.type === 'tool_use' ? { id: block.id, ...dialect.target(block.name, block.input) } : [],
@@ -146,12 +177,12 @@ export class Turn {
   }
 
   /** Each flaw gets one try in a turn. */
-  #repair(flaw: Flaw, complaint: string, tools: BetaToolUnion[]): boolean {
+  async #repair(flaw: Flaw, complaint: string, tools: BetaToolUnion[]): Promise<boolean> {
     const { catalogue } = this.services;
     const entry =
       flaw.kind === 'tool' ? catalogue.get((tools[flaw.index] as { name?: string })?.name ?? '') : undefined;
     const subject = entry?.name ?? flaw.kind;
-    if (flaw.kind === 'too-long' || this.#repaired.has(subject)) return false;
+    if (this.#repaired.has(subject)) return false;
     this.#repaired.add(subject);
     if (entry && entry.tool.provider.scope !== 'builtin') {
       catalogue.putAside(entry, complaint);
@@ -161,7 +192,8 @@ export class Turn {
         text: `${displayName(entry.tool)} was set aside. ${complaint}`,
       });
     }
-    this.#context.reopen();
+    if (flaw.kind === 'too-long') await this.compact();
+    else this.#context.reopen();
     return true;
   }
 }

@@ -1,13 +1,10 @@
 import type { BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages';
+import { promptTokens } from '../conversation/usage';
 import { describeModel } from './models';
 
 const WRITE_5_MINUTES = 1.25;
 const WRITE_1_HOUR = 2;
 const WEB_SEARCH_DOLLARS = 0.01;
-
-export function promptTokens(usage: BetaUsage): number {
-  return usage.input_tokens + (usage.cache_creation_input_tokens ?? 0) + (usage.cache_read_input_tokens ?? 0);
-}
 
 /** An estimate in dollars, or undefined for a model whose price is unknown. */
 export function costOf(model: string, usage: BetaUsage): number | undefined {

@@ -7,7 +7,7 @@ export interface Dialect {
   /** For the system prompt. */
   readonly guidance: string;
   /** The `tools` that a segment starts with. */
-  start(definitions: ToolDefinition[]): BetaToolUnion[];
+  start(definitions: ToolDefinition[], searching: boolean): BetaToolUnion[];
   /** What a request adds to `tools` for definitions loaded since. */
   append(found: ToolDefinition[]): BetaToolUnion[];
   /** A result that loads definitions, and a note for any text that cannot be part of it. */
@@ -16,10 +16,23 @@ export interface Dialect {
   target(name: string, input: unknown): { name: string; input: unknown };
 }
 
+function inFull({ type, ...definition }: ToolDefinition): BetaToolUnion {
+  return type ? ({ type, name: definition.name } as BetaToolUnion) : definition;
+}
+
+function inBasicForm({ name, description, input_schema, input_examples: examples }: ToolDefinition) {
+  return {
+    name,
+    description: examples ? `${description}\nExamples: ${JSON.stringify(examples)}` : description,
+    input_schema,
+  };
+}
+
 const claude: Dialect = {
   guidance: 'Once it is loaded, call it like any other tool.',
-  start: (definitions) => definitions,
-  append: (found) => found.map((definition) => ({ ...definition, defer_loading: true })),
+  start: (definitions) => definitions.map(inFull),
+  append: (found) =>
+    found.map((definition) => ({ ...inFull(definition), cache_control: undefined, defer_loading: true })),
   deliver: (found, text) => ({
     content: found.map(({ name }) => ({ type: 'tool_reference', tool_name: name })),
     note: text,
@@ -27,7 +40,7 @@ const claude: Dialect = {
   target: (name, input) => ({ name, input }),
 };
 
-const CALL_TOOL: ToolDefinition = {
+const CALL_TOOL = {
   name: 'call_tool',
   description: 'Calls a tool whose definition search_tools gave you.',
   input_schema: {
@@ -35,14 +48,18 @@ const CALL_TOOL: ToolDefinition = {
     properties: { name: { type: 'string' }, arguments: { type: 'object' } },
     required: ['name', 'arguments'],
   },
-};
+} satisfies ToolDefinition;
 
 const plain: Dialect = {
   guidance: 'Then run it with call_tool.',
-  start: (definitions) => [...definitions, CALL_TOOL],
+  start: (definitions, searching) => [...definitions.map(inBasicForm), ...(searching ? [CALL_TOOL] : [])],
   append: () => [],
   deliver: (found, text) => {
-    const lines = ['Run these with call_tool:', ...found.map((definition) => JSON.stringify(definition)), text];
+    const lines = [
+      'Run these with call_tool:',
+      ...found.map((definition) => JSON.stringify(inBasicForm(definition))),
+      text,
+    ];
     return { content: [{ type: 'text', text: lines.join('\n').trim() }] };
   },
   target: (name, input) => {

@@ -1,11 +1,15 @@
 import type { ModelInfo } from '@anthropic-ai/sdk/resources/models';
 
+export const EFFORTS = ['low', 'medium', 'high', 'xhigh', 'max'] as const;
+export type Effort = (typeof EFFORTS)[number];
+
 export interface Model {
   id: string;
   contextTokens: number;
   outputTokens: number;
   adaptiveThinking: boolean;
   deferredTools: boolean;
+  efforts: readonly Effort[];
   /** Dollars a million tokens. */
   price?: { input: number; output: number; cacheRead: number };
 }
@@ -17,7 +21,7 @@ const UNKNOWN = { contextTokens: 128_000, outputTokens: 8_192, adaptiveThinking:
 const costing = (input: number, output: number, cacheRead = input / 10) => ({ price: { input, output, cacheRead } });
 
 /** What the Models API does not say, and a stand-in for endpoints without it. The first match counts. */
-const KNOWN: [id: RegExp, facts: Omit<Model, 'id'>][] = [
+const KNOWN: [id: RegExp, facts: Omit<Model, 'id' | 'efforts'>][] = [
   [/opus-5-[56]/, { ...CURRENT, ...costing(4, 20, 0.2) }],
   [/opus-(5(?!-\d\b)|4-[678])/, { ...CURRENT, ...costing(5, 25) }],
   [/opus-4-5/, { ...OLDER, ...costing(5, 25) }],
@@ -36,9 +40,12 @@ const KNOWN: [id: RegExp, facts: Omit<Model, 'id'>][] = [
 /** What the endpoint says of a model, completed from the table. Gateways may answer with any part missing. */
 export function describeModel(id: string, info?: Partial<ModelInfo>): Model {
   const known = KNOWN.find(([pattern]) => pattern.test(id))?.[1] ?? UNKNOWN;
+  const effort = info?.capabilities?.effort;
+  const usual = known.adaptiveThinking ? EFFORTS.slice(0, 3) : [];
   return {
     ...known,
     id,
+    efforts: effort ? EFFORTS.filter((level) => effort[level]?.supported) : usual,
     contextTokens: info?.max_input_tokens ?? known.contextTokens,
     outputTokens: info?.max_tokens ?? known.outputTokens,
     adaptiveThinking: info?.capabilities?.thinking?.types?.adaptive?.supported ?? known.adaptiveThinking,

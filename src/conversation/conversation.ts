@@ -6,6 +6,7 @@ import type { ChatEvent, Logged } from './events';
 import { History } from './history';
 import { Log } from './log';
 import { Transcript } from './transcript';
+import { Usage } from './usage';
 
 export const LOG_FILE = 'log.jsonl';
 
@@ -13,6 +14,7 @@ export const LOG_FILE = 'log.jsonl';
 export class Conversation extends EventEmitter<{ item: [index: number, item: Item] }> {
   readonly history = new History();
   readonly transcript = new Transcript();
+  readonly usage = new Usage();
   readonly blobs: Blobs;
   readonly #log: Log;
 
@@ -42,6 +44,7 @@ export class Conversation extends EventEmitter<{ item: [index: number, item: Ite
 
   #apply(event: Logged): void {
     this.history.apply(event);
+    this.usage.apply(event);
     for (const index of this.transcript.apply(event)) this.emit('item', index, this.transcript.items[index]!);
   }
 }

@@ -1,5 +1,10 @@
-import type { BetaContentBlock, BetaToolUnion, BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages';
-import type { NoticeItem, Preview, StoredContent } from '../protocol/items';
+import type {
+  BetaContainer,
+  BetaContentBlock,
+  BetaToolUnion,
+  BetaUsage,
+} from '@anthropic-ai/sdk/resources/beta/messages';
+import type { NoticeItem, Preview, StoredAttachment, StoredContent } from '../protocol/items';
 import type { Outcome } from '../tools/dispatch';
 import type { ToolDefinition } from '../tools/tool';
 
@@ -9,17 +14,20 @@ export const FORMAT_VERSION = 1;
 export type ChatEvent =
   | { type: 'chat'; version: number }
   | ({ type: 'segment' } & Segment)
-  | { type: 'user'; text: string }
+  | { type: 'user'; text: string; attachments?: StoredAttachment[] }
+  /** Definitions for Anthropic's tool search to choose from. */
+  | { type: 'tools-offered'; definitions: ToolDefinition[] }
   /** Told to Claude with the next request. A later note on the same topic supersedes it. */
   | { type: 'note'; text: string; topic?: string }
   /** Everything before this has been sent, and is sent unchanged from now on. */
   | { type: 'request' }
-  | { type: 'assistant'; content: BetaContentBlock[] }
-  | { type: 'usage'; model: string; usage: BetaUsage }
-  | { type: 'call'; id: string; parent?: string; server?: string; tool: string; input: unknown }
+  | { type: 'assistant'; content: BetaContentBlock[]; container?: BetaContainer }
+  /** Only the chat's own requests have `windowTokens`. A model with an unknown price has no `dollars`. */
+  | { type: 'usage'; model: string; usage: BetaUsage; dollars?: number; windowTokens?: number }
+  | { type: 'call'; id: string; parent?: string; turn: string; server?: string; tool: string; input: unknown }
   | { type: 'decision'; id: string; allowed: boolean; reason: string }
   | { type: 'call-started'; id: string; preview?: Preview }
-  | ({ type: 'call-finished'; id: string; outcome: Outcome } & CallResult)
+  | ({ type: 'call-finished'; id: string; outcome: Outcome; inner?: true; keepAs?: string } & CallResult)
   /** For the user only. */
   | ({ type: 'notice' } & Omit<NoticeItem, 'kind'>);
 
@@ -31,6 +39,8 @@ export interface Segment {
   options: SegmentOptions;
   system: string;
   tools: BetaToolUnion[];
+  /** The catalogue's tools among them, as the catalogue had them. */
+  definitions: ToolDefinition[];
   /** What `system` says on topics that notes keep up to date. */
   told: Record<string, string>;
   /** The chat so far as text, in place of the earlier segments' messages. */
@@ -41,7 +51,13 @@ export interface Segment {
 export interface SegmentOptions {
   dialect: 'claude' | 'plain';
   thinking: boolean;
+  search: SearchMode;
+  serverTools: readonly ServerTool[];
+  advisorModel?: string;
 }
+
+export type SearchMode = 'local' | 'anthropic-bm25' | 'anthropic-regex' | 'off';
+export type ServerTool = 'web_search' | 'web_fetch' | 'code_execution' | 'advisor';
 
 export interface CallResult {
   content: (StoredContent | { type: 'tool_reference'; tool_name: string })[];

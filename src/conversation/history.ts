@@ -1,4 +1,4 @@
-import type { BetaContentBlock } from '@anthropic-ai/sdk/resources/beta/messages';
+import type { BetaContainer, BetaContentBlock } from '@anthropic-ai/sdk/resources/beta/messages';
 import type { StoredContent } from '../protocol/items';
 import type { ToolDefinition } from '../tools/tool';
 import type { CallResult, ChatEvent, Segment } from './events';
@@ -16,9 +16,16 @@ export class History {
   found = new Map<string, ToolDefinition>();
   /** The latest that Claude has heard on each topic. */
   told = new Map<string, string>();
+  /** The names that Anthropic's tool search has returned. */
+  readonly referenced = new Set<string>();
+  /** Results that outlive compaction, such as skills, by topic. */
+  readonly kept = new Map<string, string>();
+  /** Where Anthropic's side last ran code. */
+  container: BetaContainer | undefined;
 
   #calls = new Map<string, { started: boolean; result?: ResultBlock }>();
   #serverCalls = new Set<string>();
+  #atStart = new Set<string>();
   #notes: string[] = [];
   #words: StoredContent[] = [];
 
@@ -36,6 +43,10 @@ export class History {
     return this.#serverCalls.size > 0;
   }
 
+  get unsentText(): string {
+    return this.#words.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+  }
+
   get hasUnsentWords(): boolean {
     return this.#words.length > 0;
   }
@@ -46,7 +57,7 @@ export class History {
   }
 
   isLoaded(name: string): boolean {
-    return this.found.has(name) || Boolean(this.segment?.tools.some((tool) => 'name' in tool && tool.name === name));
+    return this.found.has(name) || this.#atStart.has(name);
   }
 
   apply(event: ChatEvent): void {
@@ -54,7 +65,13 @@ export class History {
       case 'segment':
         return this.#open(event);
       case 'user':
-        this.#words.push({ type: 'text', text: event.text });
+        for (const { label, content } of event.attachments ?? []) {
+          this.#words.push({ type: 'text', text: `Attached: ${label}` }, ...content);
+        }
+        if (event.text.trim()) this.#words.push({ type: 'text', text: event.text });
+        return;
+      case 'tools-offered':
+        for (const definition of event.definitions) this.found.set(definition.name, definition);
         return;
       case 'note':
         this.#notes.push(event.text);
@@ -63,6 +80,7 @@ export class History {
       case 'request':
         return this.#seal();
       case 'assistant':
+        this.container = event.container ?? this.container;
         return this.#receive(event.content);
       case 'call-started':
         if (this.#calls.has(event.id)) this.#calls.set(event.id, { started: true });
@@ -77,6 +95,8 @@ export class History {
     this.segment = segment;
     this.messages = [];
     this.found = new Map();
+    this.#atStart = new Set(segment.definitions.map(({ name }) => name));
+    this.referenced.clear();
     this.told = new Map(Object.entries(segment.told));
     this.#calls.clear();
     this.#serverCalls.clear();
@@ -89,13 +109,16 @@ export class History {
       if (block.type === 'tool_use') this.#calls.set(block.id, { started: false });
       else if (block.type === 'server_tool_use') this.#serverCalls.add(block.id);
       else if ('tool_use_id' in block) this.#serverCalls.delete(block.tool_use_id);
+      if (block.type !== 'tool_search_tool_result' || !('tool_references' in block.content)) continue;
+      for (const { tool_name } of block.content.tool_references) this.referenced.add(tool_name);
     }
   }
 
-  #finish({ id, outcome, content, loaded = [] }: Extract<ChatEvent, { type: 'call-finished' }>): void {
+  #finish({ id, outcome, content, loaded = [], keepAs }: Extract<ChatEvent, { type: 'call-finished' }>): void {
     const call = this.#calls.get(id);
     if (!call || call.result) return;
     call.result = { type: 'tool_result', tool_use_id: id, content, ...(outcome !== 'ok' && { is_error: true }) };
+    if (keepAs) this.kept.set(keepAs, content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'));
     for (const definition of loaded) this.found.set(definition.name, definition);
   }
 

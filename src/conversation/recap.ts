@@ -3,6 +3,7 @@ import type { History, UserBlock } from './history';
 
 /** The segment so far as plain text without thinking, which any model takes in either dialect. */
 export function renderAsText(history: History): string {
+  if (history.messages.length === 0) return history.segment?.recap ?? '';
   const messages = [...history.messages, { role: 'user', content: history.results }];
   return messages
     .map(({ role, content }) => ({ role, text: content.flatMap(renderBlock).join('\n') }))

@@ -2,6 +2,7 @@ import type { BetaContentBlock } from '@anthropic-ai/sdk/resources/beta/messages
 import type { CallItem, Item } from '../protocol/items';
 import { estimateTokens } from '../text/count';
 import type { Logged } from './events';
+import { joinPassages, replyItem, serverOutcome } from './reply-items';
 
 /** The log folded into what the user sees. */
 export class Transcript {
@@ -12,16 +13,14 @@ export class Transcript {
   apply(event: Logged): number[] {
     switch (event.type) {
       case 'user':
-        return [this.#add({ kind: 'user', text: event.text })];
+        return [this.#add({ kind: 'user', text: event.text, n: event.n, attachments: event.attachments })];
       case 'assistant':
-        return event.content.flatMap(replyItems).map((item) => this.#add(item));
+        return joinPassages(event.content).flatMap((block) => this.#addBlock(block));
       case 'notice':
         return [this.#add({ kind: 'notice', level: event.level, text: event.text, fix: event.fix })];
       case 'call': {
-        const { id, parent, server, tool, input } = event;
-        const index = this.#add({ kind: 'call', id, parent, server, tool, input, state: 'waiting' });
-        this.#calls.set(id, { index });
-        return [index];
+        const { id, parent, turn, server, tool, input } = event;
+        return [this.#add({ kind: 'call', id, parent, turn, server, tool, input, state: 'waiting' })];
       }
       case 'decision':
         return this.#change(event.id, { reason: event.reason });
@@ -44,7 +43,26 @@ export class Transcript {
     }
   }
 
+  #addBlock(block: BetaContentBlock): number[] {
+    if (block.type === 'server_tool_use') {
+      return [
+        this.#add({
+          kind: 'call',
+          id: block.id,
+          server: 'Anthropic',
+          tool: block.name,
+          input: block.input,
+          state: 'running',
+        }),
+      ];
+    }
+    if ('tool_use_id' in block) return this.#change(block.tool_use_id, serverOutcome(block));
+    const item = replyItem(block);
+    return item ? [this.#add(item)] : [];
+  }
+
   #add(item: Item): number {
+    if (item.kind === 'call') this.#calls.set(item.id, { index: this.items.length });
     return this.items.push(item) - 1;
   }
 
@@ -54,10 +72,4 @@ export class Transcript {
     this.items[index] = { ...(this.items[index] as CallItem), ...change };
     return [index];
   }
-}
-
-function replyItems(block: BetaContentBlock): Item[] {
-  if (block.type === 'text') return [{ kind: 'text', text: block.text }];
-  if (block.type === 'thinking' && block.thinking.trim()) return [{ kind: 'thinking', text: block.thinking }];
-  return [];
 }

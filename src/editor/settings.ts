@@ -1,11 +1,11 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import type { AgentSettings } from '../agent/services';
-import type { ServerEntry } from '../mcp/config';
-import type { Rule, Rules } from '../permissions/rules';
-import { isJsonObject } from '../tools/tool';
+import { EFFORTS } from '../claude/models';
 
 export const ANTHROPIC_URL = 'https://api.anthropic.com';
+export const SERVER_TOOLS = ['web_search', 'web_fetch', 'code_execution', 'advisor'] as const;
+const SEARCH_MODES = ['local', 'anthropic-bm25', 'anthropic-regex', 'off'] as const;
 
 /** A setting's value in one scope. */
 export interface Scoped {
@@ -54,6 +54,11 @@ export function agentSettings(): AgentSettings {
   return {
     model: configuration().get<string>('model')?.trim() || configuration().inspect<string>('model')!.defaultValue!,
     dialect: dialect === 'claude' || (dialect !== 'plain' && baseUrl() === ANTHROPIC_URL) ? 'claude' : 'plain',
+    toolSearch: SEARCH_MODES.find((mode) => mode === userSetting('toolSearch')) ?? 'local',
+    serverTools: SERVER_TOOLS.filter((tool) => userSetting<Record<string, unknown>>('serverTools')[tool] === true),
+    advisorModel: userSetting('advisorModel'),
+    effort: EFFORTS.find((level) => level === userSetting('effort')),
+    compactAt: userSetting('compactAt'),
     maxSteps: limit('maxSteps'),
     maxSpend: limit('maxSpend'),
   };
@@ -65,24 +70,4 @@ function limit(key: string): number {
   return values[0]! > 0
     ? Math.min(...values.filter((value) => value > 0))
     : configuration().inspect<number>(key)!.defaultValue!;
-}
-
-export function permissionRules(): Rules {
-  const scopes = scopedSetting('permissions');
-  const listed = (kind: keyof Rules, from: Scoped[]) =>
-    from.flatMap(({ value }) => (isJsonObject(value) ? (value[kind] ?? []) : [])).filter(isRule);
-  const user = scopes.filter(({ scope }) => scope === 'user');
-  return { allow: listed('allow', user), ask: listed('ask', scopes), deny: listed('deny', scopes) };
-}
-
-function isRule(rule: unknown): rule is Rule {
-  return (
-    typeof rule === 'string' || (isJsonObject(rule) && typeof rule.tool === 'string' && isJsonObject(rule.args ?? {}))
-  );
-}
-
-export function serverEntries(): ServerEntry[] {
-  return scopedSetting('mcpServers').flatMap(({ scope, folder, value }) =>
-    Object.entries(isJsonObject(value) ? value : {}).map(([name, entry]) => ({ name, scope, folder, value: entry })),
-  );
 }

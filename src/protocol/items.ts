@@ -4,17 +4,31 @@ export type Item = UserItem | ReplyItem | CallItem | NoticeItem;
 export interface UserItem {
   kind: 'user';
   text: string;
+  /** Its number in the log. A fork copies the events before it. */
+  n: number;
+  attachments?: StoredAttachment[];
 }
+
+export interface StoredAttachment {
+  label: string;
+  content: StoredContent[];
+}
+
+/** `tool` is a name in the catalogue. */
+export type ToolChoice = 'auto' | 'none' | 'any' | { tool: string };
 
 export interface ReplyItem {
   kind: 'text' | 'thinking';
   text: string;
+  sources?: { title: string; url?: string }[];
 }
 
 export interface CallItem {
   kind: 'call';
   id: string;
   parent?: string;
+  /** The turn that made the call. Edits are undone by turn. */
+  turn?: string;
   server?: string;
   tool: string;
   input: unknown;

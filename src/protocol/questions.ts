@@ -1,7 +1,7 @@
 import type { Preview } from './items';
 
-/** Something that a running turn waits for the user to answer. */
-export type Question = Approval;
+/** Something that a chat waits for the user to answer. */
+export type Question = Approval | Form | Link | Sampling;
 
 export interface Approval {
   kind: 'approval';
@@ -17,7 +17,32 @@ export interface Approval {
   offers: { label: string; detail: string }[];
 }
 
-/** `offer` is a position in the question's offers. */
-export type Answer = { accepted: true; offer?: number } | { accepted: false; reason?: string };
+/** A server asks for values that fit a JSON Schema. */
+export interface Form {
+  kind: 'form';
+  server: string;
+  message: string;
+  schema: Record<string, unknown>;
+}
+
+/** A server asks the user to visit a page. Whoever asks opens it, once the user has seen the address and accepted. */
+export interface Link {
+  kind: 'link';
+  server: string;
+  message: string;
+  url: string;
+}
+
+/** A server wants to put its own prompt to Claude, at the user's cost. */
+export interface Sampling {
+  kind: 'sampling';
+  server: string;
+  prompt: string;
+  maxTokens: number;
+}
+
+/** `offer` is a position in an approval's offers; `values` fill a form. */
+export type Answer =
+  { accepted: true; offer?: number; values?: Record<string, unknown> } | { accepted: false; reason?: string };
 
 export type OpenQuestion = Question & { id: string };

@@ -33,7 +33,14 @@ export interface Setup {
   key: 'stored' | 'environment' | 'missing';
   servers: ServerStatus[];
   consents: ConsentRequest[];
-  problems: { subject: string; text: string }[];
+  problems: Problem[];
+}
+
+export interface Problem {
+  subject: string;
+  text: string;
+  /** A command that helps, offered as a button. */
+  fix?: { label: string; command: string; args?: unknown[] };
 }
 
 export interface ServerStatus {

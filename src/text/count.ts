@@ -6,6 +6,6 @@ export function count(amount: number, noun: string): string {
 const CHARACTERS_PER_TOKEN = 3;
 
 /** A rough size for budgets and the meter. Bills come from the API's own figures. */
-export function estimateTokens(text: string): number {
+export function estimateTokens(text: { length: number }): number {
   return Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 }

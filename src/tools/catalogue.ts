@@ -59,7 +59,7 @@ export class Catalogue extends EventEmitter<{ setAside: [] }> {
   }
 
   /** The tools that match `query`, best first. */
-  search(query: string, limit: number): Entry[] {
+  async search(query: string, limit: number): Promise<Entry[]> {
     const snapshot = this.#current();
     snapshot.index ??= new SearchIndex(snapshot.entries);
     return snapshot.index.search(query, limit);

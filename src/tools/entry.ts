@@ -1,4 +1,5 @@
 import { digest } from '../storage/digest';
+import { count } from '../text/count';
 import { catalogueName } from './names';
 import { InputSchema } from './schema/input-schema';
 import type { Tool, ToolDefinition } from './tool';
@@ -11,12 +12,17 @@ export class Entry {
   readonly name: string;
   /** Why the model cannot be given this tool. */
   problem: string | undefined;
+  /** About how many characters its definition has. */
+  readonly size: number = 0;
   #schema?: InputSchema;
   #fingerprint?: string;
 
   constructor(readonly tool: Tool) {
     this.name = catalogueName(tool);
     this.problem = findProblem(tool);
+    if (!this.problem) this.size = this.name.length + tool.description.length + JSON.stringify(tool.inputSchema).length;
+    if (this.size > LARGEST_DEFINITION)
+      this.problem = `Its definition is over ${count(LARGEST_DEFINITION, 'character')} long.`;
   }
 
   get schema(): InputSchema {
@@ -24,7 +30,12 @@ export class Entry {
   }
 
   get definition(): ToolDefinition {
-    return { name: this.name, description: this.tool.description.toWellFormed(), input_schema: this.schema.forModel };
+    return {
+      name: this.name,
+      description: this.tool.description.toWellFormed(),
+      input_schema: this.schema.forModel,
+      ...this.tool.apiOptions,
+    };
   }
 
   /** Changes whenever something that the user's approval rested on does. */
@@ -34,14 +45,12 @@ export class Entry {
   }
 }
 
-function findProblem({ description, inputSchema }: Tool): string | undefined {
+function findProblem({ inputSchema }: Tool): string | undefined {
   const { type = 'object' } = inputSchema;
   if (![type].flat().includes('object')) return `Its input schema has type ${JSON.stringify(type)}, not "object".`;
   if (isDeeperThan(inputSchema, DEEPEST_SCHEMA))
     return `Its input schema is nested over ${DEEPEST_SCHEMA} levels deep.`;
-  if (description.length + JSON.stringify(inputSchema).length > LARGEST_DEFINITION) {
-    return `Its definition is over ${LARGEST_DEFINITION.toLocaleString('en-US')} characters long.`;
-  }
+
   return undefined;
 }
 

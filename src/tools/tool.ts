@@ -1,4 +1,5 @@
 import type { Preview } from '../protocol/items';
+import type { Answer, Question } from '../protocol/questions';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -19,8 +20,20 @@ export interface Tool {
   readonly readOnlyHint?: boolean;
   /** The server's advice on all its tools, told to Claude when the first of them loads. */
   readonly serverInstructions?: string;
+  /** How many characters of a result go into the context, where that is not the default. */
+  readonly resultLimit?: number;
+  readonly apiOptions?: ApiOptions;
   /** Works out what a call would do, without doing it. `input` fits the schema. */
   prepare(input: JsonObject, chat: ChatScope): PreparedCall | Promise<PreparedCall>;
+}
+
+/** Parts of a definition that only Anthropic's full API takes. */
+export interface ApiOptions {
+  /** Anthropic's own schema, which then stands in for the description and `inputSchema`. */
+  type?: 'bash_20250124' | 'text_editor_20250728' | 'memory_20250818';
+  input_examples?: JsonObject[];
+  strict?: boolean;
+  cache_control?: { type: 'ephemeral' };
 }
 
 /** Who stands behind a tool. Grants hold for one `id`, and a workspace's tool inherits no rule from a namesake. */
@@ -35,6 +48,27 @@ export const BUILTIN: Provider = { scope: 'builtin', id: 'patchbay' };
 export interface ChatScope {
   readonly id: string;
   readonly folder: string;
+  /** The running turn, or the last one. */
+  readonly turn: string;
+  /** Aborted when the chat is deleted or its window closes. */
+  readonly closed: AbortSignal;
+  /** Puts a question to the user in the panel. An aborted signal withdraws it, which counts as declined. */
+  ask(question: Question, signal: AbortSignal): Promise<Answer>;
+  /** Puts a server's prompt to Claude at the chat's cost. Undefined means that the user refused. */
+  sample(request: SampleRequest, signal: AbortSignal): Promise<Sample | undefined>;
+}
+
+export interface SampleRequest {
+  server: string;
+  system?: string;
+  messages: { role: 'user' | 'assistant'; content: Content[] }[];
+  maxTokens: number;
+}
+
+export interface Sample {
+  text: string;
+  model: string;
+  cutShort: boolean;
 }
 
 export interface PreparedCall {
@@ -68,6 +102,8 @@ export interface ToolResult {
   readonly isError?: boolean;
   /** Catalogue names of tools that Claude should now get the definitions of. */
   readonly load?: readonly string[];
+  /** A topic under which this result's text outlives compaction. */
+  readonly keepAs?: string;
 }
 
 export function textResult(text: string): ToolResult {
@@ -111,7 +147,7 @@ export interface AbsentServer {
 }
 
 /** A tool as the API is told of it. */
-export interface ToolDefinition {
+export interface ToolDefinition extends ApiOptions {
   name: string;
   description: string;
   input_schema: JsonObject & { type: 'object' };

@@ -1,11 +1,11 @@
 import { useSignal } from '@preact/signals';
-import type { Answer, OpenQuestion } from '../protocol/questions';
+import type { Answer, Approval, OpenQuestion } from '../protocol/questions';
 import { Arguments, visible } from './arguments';
 import { request } from './extension';
 import { Icon } from './icon';
 
 /** Never takes focus, so no keystroke meant for something else can answer it. */
-export function ApprovalCard({ question }: { question: OpenQuestion }) {
+export function ApprovalCard({ question }: { question: Approval & OpenQuestion }) {
   const { id, server, tool, input, reason, change, offers } = question;
   const denial = useSignal('');
   const reply = (answer: Answer) => void request('answer', { questionId: id, answer });

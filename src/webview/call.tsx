@@ -15,7 +15,7 @@ const STATES = {
 
 export function CallCard({ call }: { call: CallItem }) {
   const { running, questions } = activity.value;
-  const question = questions.find(({ callId }) => callId === call.id);
+  const question = questions.filter((open) => open.kind === 'approval').find(({ callId }) => callId === call.id);
   if (question) return <ApprovalCard key={question.id} question={question} />;
 
   const state = !running && !call.result ? 'stopped' : call.state;

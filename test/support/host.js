@@ -4,14 +4,13 @@ import { Chats } from '../../src/agent/chats.ts';
 import { Claude, PATIENCE } from '../../src/claude/client.ts';
 import { ConversationStore } from '../../src/conversation/store.ts';
 import { Consent } from '../../src/permissions/consent.ts';
-import { Policy } from '../../src/permissions/policy.ts';
+
 import { Redactor } from '../../src/text/redactor.ts';
-import { calculate } from '../../src/tools/builtin/calculate.ts';
-import { currentDate } from '../../src/tools/builtin/current-date.ts';
-import { searchTools } from '../../src/tools/builtin/search-tools.ts';
+import { coreTools } from '../../src/tools/builtin/index.ts';
 import { Catalogue } from '../../src/tools/catalogue.ts';
 import { textResult } from '../../src/tools/tool.ts';
 import { extendsRequest, FakeApi } from './fake-api/index.js';
+import { makePolicy } from './policy.js';
 import { makeRegistry } from './registry.js';
 import { cleanEnvironment, scratchFolder, until } from './scratch.js';
 
@@ -40,7 +39,17 @@ export class Host {
   constructor(api, options) {
     const { dialect = 'claude', storage = scratchFolder(), workspace = scratchFolder(), patience } = options;
     Object.assign(this, { api, options, storage, workspace, env: options.env ?? cleanEnvironment() });
-    this.settings = { model: 'claude-opus-5-6', dialect, maxSteps: 50, maxSpend: 5, ...options.settings };
+    this.settings = {
+      model: 'claude-opus-5-6',
+      dialect,
+      toolSearch: 'local',
+      serverTools: [],
+      advisorModel: 'claude-fable-5-2',
+      compactAt: 120_000,
+      maxSteps: 50,
+      maxSpend: 5,
+      ...options.settings,
+    };
     this.rules = { allow: [], ask: [], deny: [], ...options.rules };
     this.tools = options.tools ?? [];
     this.surroundings = {};
@@ -48,12 +57,12 @@ export class Host {
     this.redactor = new Redactor();
     this.redactor.remember(api.key);
     this.consent = new Consent(storage);
-    this.policy = new Policy(() => this.rules, storage);
+    this.policy = makePolicy(this);
     this.registry = makeRegistry(this);
 
     this.catalogue = new Catalogue();
-    const builtins = [searchTools(this.catalogue), currentDate, calculate];
-    for (const source of [{ tools: () => builtins }, { tools: () => this.tools }, this.registry])
+
+    for (const source of [coreTools(this.catalogue), { tools: () => this.tools }, this.registry])
       this.catalogue.add(source);
     const claude = new Claude({ baseUrl: api.url, key: api.key }, { ...PATIENCE, firstWaitMs: 5, ...patience });
     this.chats = new Chats(new ConversationStore(storage), {
@@ -86,8 +95,8 @@ export class Host {
   }
 
   /** Sends a message and waits for the turn to end. */
-  async ask(text = 'go') {
-    await this.chat.send(text);
+  async ask(text = 'go', options = {}) {
+    await this.chat.send(text, options);
     await this.chat.idle;
   }
 

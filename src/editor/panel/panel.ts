@@ -1,10 +1,11 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../agent/chat';
-import type { Chats } from '../../agent/chats';
+
 import { handleIntent, type IntentHandlers, type IntentReply } from '../../protocol/intents';
 import type { Update } from '../../protocol/updates';
+import type { Core } from '../feature';
 import { loadPage } from './page';
-import { describeSetup, type SetupSources } from './setup';
+import { describeSetup } from './setup';
 
 const BATCH_MS = 25;
 
@@ -14,17 +15,13 @@ export class Panel implements vscode.WebviewViewProvider {
   #shown: Chat | undefined;
   #batch: (Update | IntentReply)[] = [];
 
-  constructor(
-    private readonly extension: vscode.Uri,
-    private readonly chats: Chats,
-    private readonly sources: SetupSources,
-  ) {
-    chats.on('switch', () => this.#showChat());
+  constructor(private readonly core: Core) {
+    core.chats.on('switch', () => this.#showChat());
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
     this.#view = view;
-    loadPage(view.webview, this.extension);
+    loadPage(view.webview, this.core.context.extensionUri);
     const listener = view.webview.onDidReceiveMessage(async (message: unknown) => {
       const reply = await handleIntent(message, this.#handlers);
       if (reply) this.#post(reply);
@@ -36,7 +33,7 @@ export class Panel implements vscode.WebviewViewProvider {
   }
 
   async showSetup(): Promise<void> {
-    if (this.#view) this.#post({ type: 'setup', setup: await describeSetup(this.sources) });
+    if (this.#view) this.#post({ type: 'setup', setup: await describeSetup(this.core) });
   }
 
   readonly #handlers: IntentHandlers = {
@@ -44,18 +41,22 @@ export class Panel implements vscode.WebviewViewProvider {
       await this.showSetup();
       this.#showChat();
     },
-    send: ({ text }) => this.chats.current.send(text),
-    stop: () => this.chats.current.stop(),
-    resume: () => this.chats.current.resume(),
-    answer: ({ questionId, answer }) => this.chats.current.live.answer(questionId, answer),
-    consent: ({ id }) => this.sources.registry.giveConsent(id),
+    send: ({ text }) => this.core.chats.current.send(text),
+    stop: () => this.core.chats.current.stop(),
+    resume: () => this.core.chats.current.resume(),
+    answer: ({ questionId, answer }) => this.core.chats.current.live.answer(questionId, answer),
+    consent: ({ id }) =>
+      this.core.features
+        .flatMap((feature) => feature.consents?.() ?? [])
+        .find((request) => request.id === id)
+        ?.give(),
     openLink: ({ url }) => vscode.env.openExternal(vscode.Uri.parse(url)),
     command: ({ name }) => vscode.commands.executeCommand(`patchbay.${name}`),
   };
 
   #showChat(): void {
     this.#shown?.live.off('update', this.#post);
-    this.#shown = this.chats.current;
+    this.#shown = this.core.chats.current;
     this.#shown.live.on('update', this.#post);
     // The snapshot is live, so it must leave before the next update changes it.
     this.#post({ type: 'chat', ...this.#shown.snapshot });

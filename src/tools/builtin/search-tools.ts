@@ -28,11 +28,11 @@ export function searchTools(catalogue: Catalogue): Tool {
   };
 }
 
-function search(catalogue: Catalogue, queries: string[]): ToolResult {
+async function search(catalogue: Catalogue, queries: string[]): Promise<ToolResult> {
   const load = new Set<string>();
   const lines: string[] = [];
   for (const query of queries) {
-    const found = catalogue.search(query, NAMED_PER_QUERY);
+    const found = await catalogue.search(query, NAMED_PER_QUERY);
     const exact = found.filter(({ name, tool }) => [name, tool.name].includes(query.trim()));
     const best = exact.length > 1 ? [] : found.slice(0, exact.length || LOADED_PER_QUERY);
     const others = (exact.length > 0 ? exact : found).slice(best.length).map(({ name }) => name);
