@@ -54,7 +54,12 @@ export class Editor {
       workspace: this.workspace,
       trust: option('trust', true),
       viewport: option('viewport', { width: 1280, height: 800 }),
-      env: { ...cleanEnvironment(this.home), ANTHROPIC_API_KEY: this.api.key, ...(await option('env')) },
+      env: {
+        ...cleanEnvironment(this.home),
+        TMPDIR: scratchFolder(),
+        ANTHROPIC_API_KEY: this.api.key,
+        ...(await option('env')),
+      },
     };
     await launcher.installPackage(launch);
     this.#window = await launcher.openWindow(launch);

@@ -1,6 +1,7 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { parse } from 'jsonc-parser';
 
 export const REPOSITORY = fileURLToPath(new URL('../../..', import.meta.url));
 export const PACKAGE = join(REPOSITORY, 'patchbay.vsix');
@@ -46,7 +47,14 @@ export class Profile {
     this.args = [`--user-data-dir=${this.userData}`, `--extensions-dir=${join(folder, 'extensions')}`];
     // code-server reads two files of user settings, and notices outside changes to this one only.
     this.settingsFile = isDesktop ? 'User/settings.json' : 'Machine/settings.json';
-    writeFiles(this.userData, { 'User/settings.json': QUIET });
+    if (!existsSync(this.userData)) writeFiles(this.userData, { 'User/settings.json': QUIET });
+  }
+
+  /** The settings in which this profile differs from a new one. */
+  savedSettings() {
+    const path = join(this.userData, this.settingsFile);
+    const saved = existsSync(path) && parse(readFileSync(path, 'utf8'));
+    return Object.fromEntries(Object.entries(saved || {}).filter(([key, value]) => value !== QUIET[key]));
   }
 
   writeSettings(settings) {
