@@ -1,4 +1,7 @@
 import * as z from 'zod/mini';
+import { digest } from '../storage/digest';
+import { normalise } from './config/spellings';
+import type { InputDefinition } from './config/variables';
 
 /** A server's entry as it was written, and where. */
 export interface ServerEntry {
@@ -7,38 +10,133 @@ export interface ServerEntry {
   /** The folder that the server starts in, unless the entry names another. */
   folder: string;
   value: unknown;
+  /** The file that holds it. The user's settings have no path. */
+  file?: string;
+  /** How its file wants each `${input:id}` to be asked for. */
+  inputs?: InputDefinition[];
+  /** What the user has switched in the Servers view. */
+  switches?: Switches;
+}
+
+export interface Switches {
+  disabled?: boolean;
+  disabledTools?: string[];
 }
 
 const text = z.pipe(z.union([z.string(), z.number(), z.boolean()]), z.transform(String));
 const texts = z.record(z.string(), text);
+const names = z.array(z.string());
 
-const common = {
-  disabled: z.optional(z.boolean()),
-  timeout: z.optional(z.number().check(z.positive())),
-  alwaysLoad: z.optional(z.boolean()),
-  disabledTools: z.optional(z.array(z.string())),
-};
+const options = z.partial(
+  z.object({
+    disabled: z.boolean(),
+    /** Seconds. */
+    timeout: z.number().check(z.positive()),
+    alwaysLoad: z.boolean(),
+    disabledTools: names,
+    enabledTools: names,
+    /** Characters. */
+    resultLimit: z.int().check(z.positive()),
+  }),
+);
 
-const stdio = z.object({
-  ...common,
-  command: z.string().check(z.minLength(1)),
+const stdio = z.extend(options, {
+  command: z.string().check(z.regex(/\S/)),
   args: z.optional(z.array(text)),
   env: z.optional(texts),
+  envFile: z.optional(z.string()),
   cwd: z.optional(z.string()),
 });
 
-const http = z.object({ ...common, url: z.url({ protocol: /^https?$/ }), headers: z.optional(texts) });
+const oauth = z.partial(
+  z.object({
+    clientId: text,
+    clientSecret: z.string(),
+    scopes: names,
+    callbackPort: z.int().check(z.minimum(1), z.maximum(65_535)),
+  }),
+);
 
+const http = z.extend(options, {
+  url: z.string().check(z.regex(/^(https?:\/\/\S|[$%])/i)),
+  type: z.optional(z.enum(['http', 'sse'])),
+  headers: z.optional(texts),
+  envFile: z.optional(z.string()),
+  oauth: z.optional(oauth),
+});
+
+/** The part of an entry that can change without a restart or fresh consent. */
+export type ServerOptions = z.infer<typeof options>;
 export type StdioConfig = z.infer<typeof stdio>;
-export type ServerConfig = StdioConfig | z.infer<typeof http>;
+export type HttpConfig = z.infer<typeof http>;
+export type OAuthConfig = z.infer<typeof oauth>;
+export type ServerConfig = StdioConfig | HttpConfig;
 
-/** Throws an error that names what is wrong with the entry. */
+const EXPECTED = {
+  command: 'the name or path of a program',
+  args: 'a list of strings',
+  env: 'an object of names and strings',
+  envFile: 'the path of a file',
+  cwd: 'the path of a folder',
+  url: 'an address that starts with http:// or https://',
+  type: '"stdio", "http" or "sse"',
+  headers: 'an object of names and strings',
+  oauth: 'an object with any of "clientId", "clientSecret", "scopes" and "callbackPort" (1 to 65535)',
+  disabled: 'true or false',
+  timeout: 'a number of seconds above 0',
+  alwaysLoad: 'true or false',
+  disabledTools: 'a list of tool names',
+  enabledTools: 'a list of tool names',
+  resultLimit: 'a whole number of characters above 0',
+} satisfies Record<keyof StdioConfig | keyof HttpConfig, string>;
+
+export const CONFIG_KEYS = Object.keys(EXPECTED);
+
+/** Something wrong with an entry itself, which only an edit can mend. */
+export class ConfigError extends Error {
+  constructor(
+    message: string,
+    readonly key?: string,
+  ) {
+    super(message);
+  }
+}
+
+/** Reads an entry in any host's spelling. Variables stay as they are written. */
 export function parseConfig(value: unknown): ServerConfig {
-  const keys = Object.keys(value ?? {});
-  if (!keys.includes('command') && !keys.includes('url')) throw new Error('The entry needs a "command" or a "url".');
-  const { data, error } = (keys.includes('command') ? stdio : http).safeParse(value);
+  const entry = normalise(value);
+  if ('command' in entry === 'url' in entry) {
+    throw new ConfigError(`The entry needs a "command" or a "url"${'url' in entry ? ', not both' : ''}.`);
+  }
+  const { data, error } = ('command' in entry ? stdio : http).safeParse(entry);
   if (data) return data;
-  throw new Error(
-    `The entry has a wrong value for ${error.issues.map(({ path }) => `"${path.join('.')}"`).join(', ')}.`,
-  );
+  const key = error.issues[0]!.path[0] as keyof typeof EXPECTED;
+  throw new ConfigError(`"${key}" must be ${EXPECTED[key]}.`, key);
+}
+
+/** Like `parseConfig`, for callers to whom a bad entry is simply one with nothing in it. */
+export function tryParseConfig(value: unknown): ServerConfig | undefined {
+  try {
+    return parseConfig(value);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An entry's options, with the user's switches on top. */
+export function optionsOf({ value, switches = {} }: ServerEntry): ServerOptions {
+  const entry = normalise(value);
+  const written = options.safeParse(entry).data ?? { disabled: entry.disabled === true };
+  return {
+    ...written,
+    disabled: switches.disabled ?? written.disabled,
+    disabledTools: [...(written.disabledTools ?? []), ...(switches.disabledTools ?? [])],
+  };
+}
+
+/** A hash of what an entry launches. Consent is given to it, and a server restarts only when it changes. */
+export function launchKey({ name, scope, folder, value }: ServerEntry): string {
+  const config = tryParseConfig(value);
+  const launch = config && Object.entries(config).filter(([key]) => !(key in options.shape));
+  return digest([name, scope, folder, launch ? Object.fromEntries(launch) : value]);
 }
