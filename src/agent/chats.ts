@@ -1,11 +1,16 @@
 import { EventEmitter } from 'node:events';
-import type { ConversationStore } from '../conversation/store';
+import { toMarkdown } from '../conversation/markdown';
+import type { ChatSummary, ConversationStore } from '../conversation/store';
 import { Chat } from './chat';
 import type { Services } from './services';
 
-/** The chats that are open in a window, one of them on show. */
-export class Chats extends EventEmitter<{ switch: [] }> {
-  #current: Chat | undefined;
+/** Chats beyond this many are closed, least recently shown first, unless a turn is running in them. */
+const MOST_OPEN = 5;
+
+/** The chats of a window, one of them on show. A turn goes on while another chat is shown. */
+export class Chats extends EventEmitter<{ switch: []; activity: [] }> {
+  /** The one on show is last. */
+  #open: Chat[] = [];
 
   constructor(
     private readonly store: ConversationStore,
@@ -16,23 +21,94 @@ export class Chats extends EventEmitter<{ switch: [] }> {
 
   /** At first, the chat that was on show when the window last closed. */
   get current(): Chat {
-    return (this.#current ??= this.#open(this.store.currentId));
+    return this.#open.at(-1) ?? this.#restore();
   }
 
-  async startNew(): Promise<void> {
-    const previous = this.#current;
-    this.#current = this.#open();
+  get open(): readonly Chat[] {
+    return this.#open;
+  }
+
+  list(query?: string): Promise<ChatSummary[]> {
+    return this.store.list(query);
+  }
+
+  title(id: string): Promise<string> {
+    return this.store.title(id);
+  }
+
+  startNew(): void {
+    this.show();
+  }
+
+  show(id?: string): void {
+    this.#bringToFront(id);
     this.emit('switch');
-    await previous?.close();
+  }
+
+  rename(id: string, title: string): void {
+    this.store.details(id).set('title', title.trim());
+  }
+
+  draft(id: string): string {
+    return this.store.details(id).get('draft') ?? '';
+  }
+
+  saveDraft(id: string, text: string): void {
+    if (text) this.store.details(id).set('draft', text);
+    else this.store.details(id).delete('draft');
+  }
+
+  /** Shows a copy of the current chat that ends just before the user's message number `n`. */
+  fork(n: number): void {
+    this.show(this.store.fork(this.current.conversation.id, n));
+  }
+
+  async exportMarkdown(id: string): Promise<string> {
+    const { transcript } = this.#find(id)?.conversation ?? this.store.open(id);
+    return toMarkdown(await this.title(id), transcript.items);
+  }
+
+  async delete(id: string): Promise<void> {
+    if (this.current.conversation.id === id) this.startNew();
+    const chat = this.#find(id);
+    if (chat) await this.#close(chat);
+    this.store.delete(id);
   }
 
   async dispose(): Promise<void> {
-    await this.#current?.close();
+    await Promise.all(this.#open.map((chat) => chat.close()));
   }
 
-  #open(id?: string): Chat {
-    const conversation = this.store.open(id);
-    this.store.currentId = conversation.id;
-    return new Chat(conversation, this.services);
+  #restore(): Chat {
+    try {
+      return this.#bringToFront(this.store.currentId);
+    } catch {
+      // It stays in the history, where opening it says what is wrong.
+      return this.#bringToFront();
+    }
+  }
+
+  #bringToFront(id?: string): Chat {
+    const chat = this.#find(id) ?? this.#load(id);
+    if (!chat.live.activity.running) chat.conversation.catchUp();
+    this.#open = [...this.#open.filter((other) => other !== chat), chat];
+    for (const old of this.#open.slice(0, -MOST_OPEN)) if (!old.live.activity.running) void this.#close(old);
+    this.store.currentId = chat.conversation.id;
+    return chat;
+  }
+
+  #load(id?: string): Chat {
+    const chat = new Chat(this.store.open(id), this.services);
+    chat.live.on('update', ({ type }) => type === 'activity' && this.emit('activity'));
+    return chat;
+  }
+
+  #close(chat: Chat): Promise<void> {
+    this.#open = this.#open.filter((other) => other !== chat);
+    return chat.close();
+  }
+
+  #find(id?: string): Chat | undefined {
+    return this.#open.find(({ conversation }) => conversation.id === id);
   }
 }

@@ -6,10 +6,12 @@ import { explain, isPassing, requestedWaitMs } from './errors';
 import { describeModel, type Model } from './models';
 import type { Reply } from './reply';
 import type { Request } from './request';
+import type { TokenCommand } from './token-command';
 
 export interface Endpoint {
   baseUrl: string;
-  key: string;
+  key: string | TokenCommand;
+  headers?: Record<string, string>;
 }
 
 export interface StreamListener {
@@ -34,15 +36,18 @@ class ExplicitClient extends Anthropic {
 /** One endpoint and key. */
 export class Claude {
   readonly #api: Anthropic;
+  readonly #tokens: TokenCommand | undefined;
   readonly #models = new Map<string, Promise<Model>>();
 
   constructor(
-    { baseUrl, key }: Endpoint,
+    { baseUrl, key, headers }: Endpoint,
     private readonly patience = PATIENCE,
   ) {
+    this.#tokens = typeof key === 'string' ? undefined : key;
     this.#api = new ExplicitClient({
       baseURL: baseUrl,
-      apiKey: key,
+      apiKey: typeof key === 'string' ? key : () => key.token(),
+      defaultHeaders: headers,
       openTelemetry: false,
       logLevel: 'off',
       // The SDK's own retries are silent, and do not cover streams.
@@ -63,15 +68,28 @@ export class Claude {
     return model;
   }
 
+  /** Empty where the endpoint has no Models API. */
+  async listModels(): Promise<string[]> {
+    const page = await this.#api.models
+      .list({ limit: 100 }, { timeout: this.patience.modelsMs })
+      .catch(() => undefined);
+    return (page?.data ?? []).filter(({ lifecycle }) => lifecycle !== 'retired').map(({ id }) => id);
+  }
+
   /** Streams a reply, retrying passing faults. Throws an `ApiFailure`, or the signal's reason. */
   async reply(request: Request, listener: StreamListener, signal: AbortSignal): Promise<Reply> {
     const { attempts, firstWaitMs, longestWaitMs } = this.patience;
     for (let attempt = 1; ; attempt++) {
+      await this.#tokens?.token();
       try {
         return await this.#stream(request, listener, signal);
       } catch (error) {
         signal.throwIfAborted();
         const failure = explain(error, request.model);
+        if (failure.fix === 'set-key' && this.#tokens && attempt === 1) {
+          this.#tokens.forget();
+          continue;
+        }
         const waitMs = requestedWaitMs(error) ?? firstWaitMs * 2 ** (attempt - 1);
         if (attempt === attempts || !isPassing(error) || waitMs > longestWaitMs) throw failure;
         listener.retrying(

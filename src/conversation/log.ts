@@ -52,7 +52,7 @@ export class Log {
 
   /** Passes over a torn line, and the second of two events that two windows wrote at the same moment. */
   #accept(line: string): Logged | undefined {
-    const event = parse(line);
+    const event = parseEvent(line);
     if (!event || !(event.n > this.#last)) return undefined;
     if (event.type === 'chat' && event.version > FORMAT_VERSION) {
       throw new Error('This chat was saved by a later release of Patchbay. Update Patchbay to open it.');
@@ -70,7 +70,7 @@ export class Log {
   }
 }
 
-function parse(line: string): Logged | null {
+export function parseEvent(line: string): Logged | null {
   try {
     return JSON.parse(line) as Logged | null;
   } catch {

@@ -1,15 +1,17 @@
 import * as vscode from 'vscode';
 import type { Claude } from '../claude/client';
 import { ApiFailure } from '../claude/failure';
-import type { Setup } from '../protocol/updates';
+import { TokenCommand } from '../claude/token-command';
 import type { Redactor } from '../text/redactor';
-import { baseUrl } from './settings';
+import { baseUrl, userSetting } from './settings';
+
+export type KeySource = 'stored' | 'environment' | 'missing';
 
 const HEADER_TEXT = /^[!-~]*$/;
 
 /** The endpoint and its key. A key is stored for the endpoint that it was entered for, and goes to no other. */
 export class Account {
-  #client: { baseUrl: string; key: string; claude: Claude } | undefined;
+  #client: { identity: string; claude: Claude } | undefined;
 
   constructor(
     private readonly secrets: vscode.SecretStorage,
@@ -18,8 +20,8 @@ export class Account {
     redactor.remember(environmentKey() ?? '');
   }
 
-  async keySource(): Promise<Setup['key']> {
-    if (await this.#storedKey(baseUrl())) return 'stored';
+  async keySource(): Promise<KeySource> {
+    if (tokenCommand().length > 0 || (await this.#storedKey(baseUrl()))) return 'stored';
     return environmentKey() ? 'environment' : 'missing';
   }
 
@@ -28,18 +30,25 @@ export class Account {
     if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
       throw new ApiFailure(`patchbay.baseUrl is not an http or https address: ${url}`, 'retry');
     }
-    const key = (await this.#storedKey(url)) ?? environmentKey();
+    const command = tokenCommand();
+    const key =
+      command.length > 0
+        ? new TokenCommand(command, process.env, this.redactor)
+        : ((await this.#storedKey(url)) ?? environmentKey());
     if (!key) throw new ApiFailure(`There is no API key for ${new URL(url).host}.`, 'set-key');
-    if (this.#client?.baseUrl !== url || this.#client.key !== key) {
+    const headers = this.#headers();
+    const identity = JSON.stringify([url, headers, typeof key === 'string' ? key : command]);
+    if (this.#client?.identity !== identity) {
       const { Claude } = await import('../claude/client');
-      this.#client = { baseUrl: url, key, claude: new Claude({ baseUrl: url, key }) };
+      this.#client = { identity, claude: new Claude({ baseUrl: url, key, headers }) };
     }
     return this.#client.claude;
   }
 
-  async askForKey(): Promise<void> {
+  /** Says whether the user entered a key. */
+  async askForKey(): Promise<boolean> {
     const url = baseUrl();
-    const key = await vscode.window.showInputBox({
+    const entered = await vscode.window.showInputBox({
       title: `API key for ${url}`,
       prompt: "Kept in VS Code's secret storage. Leave it empty to remove the stored key.",
       password: true,
@@ -47,8 +56,10 @@ export class Account {
       validateInput: (text) =>
         HEADER_TEXT.test(text.trim()) ? undefined : 'A key has no spaces or special characters.',
     });
-    if (key === undefined) return;
-    await (key.trim() ? this.secrets.store(slot(url), key.trim()) : this.secrets.delete(slot(url)));
+    if (entered === undefined) return false;
+    const key = entered.trim();
+    await (key ? this.secrets.store(slot(url), key) : this.secrets.delete(slot(url)));
+    return key !== '';
   }
 
   async #storedKey(url: string): Promise<string | undefined> {
@@ -56,7 +67,20 @@ export class Account {
     this.redactor.remember(key ?? '');
     return key;
   }
+
+  #headers(): Record<string, string> {
+    const headers = Object.entries(userSetting<Record<string, unknown>>('apiHeaders')).map(
+      ([name, value]) => [name, String(value)] as const,
+    );
+    for (const [name, value] of headers) {
+      if (!/^[\w-]+$/.test(name) || !/^[ -~]*$/.test(value))
+        throw new ApiFailure(`patchbay.apiHeaders has a malformed header: ${name}`, 'retry');
+      if (/auth|key|token|secret/i.test(name)) this.redactor.remember(value.replace(/^Bearer /, ''));
+    }
+    return Object.fromEntries(headers);
+  }
 }
 
 const slot = (url: string) => `api-key ${url}`;
 const environmentKey = () => process.env.ANTHROPIC_API_KEY?.trim();
+const tokenCommand = () => [userSetting<unknown[]>('apiKeyCommand')].flat().map(String);

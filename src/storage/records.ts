@@ -12,18 +12,18 @@ interface Stored<T> {
 }
 
 /** A map on disk, one file a key. Nothing is cached, so every window sees a change at once and none overwrites another's. */
-export class Records<T> {
+export class Records<T, Key extends string = string> {
   constructor(private readonly folder: string) {}
 
-  get(key: string): T | undefined {
+  get(key: Key): T | undefined {
     return this.#read(this.#path(key))?.value;
   }
 
-  set(key: string, value: T): void {
+  set(key: Key, value: T): void {
     writePrivateFile(this.#path(key), JSON.stringify({ version: VERSION, key, value } satisfies Stored<T>));
   }
 
-  delete(key: string): void {
+  delete(key: Key): void {
     rmSync(this.#path(key), { force: true });
   }
 
