@@ -1,5 +1,6 @@
 import type { BetaContainer, BetaContentBlock } from '@anthropic-ai/sdk/resources/beta/messages';
 import type { StoredContent } from '../protocol/items';
+import { withoutTags } from '../text/tags';
 import type { ToolDefinition } from '../tools/tool';
 import type { CallResult, ChatEvent, Segment } from './events';
 
@@ -127,7 +128,9 @@ export class History {
     const content: UserBlock[] = this.results;
     this.#calls.clear();
     if (!this.awaitsServer) {
-      const notes = this.#notes.splice(0).map((text) => `<patchbay-note>\n${text}\n</patchbay-note>`);
+      const notes = this.#notes
+        .splice(0)
+        .map((text) => `<patchbay-note>\n${withoutTags(text, 'patchbay-note')}\n</patchbay-note>`);
       content.push(...notes.map((text) => ({ type: 'text' as const, text })), ...this.#words.splice(0));
     }
     if (content.length > 0) this.messages.push({ role: 'user', content });

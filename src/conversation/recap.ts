@@ -1,5 +1,8 @@
 import type { BetaContentBlock } from '@anthropic-ai/sdk/resources/beta/messages';
+import { withoutTags } from '../text/tags';
 import type { History, UserBlock } from './history';
+
+const quoted = (text: string) => withoutTags(text, 'user', 'assistant', 'call', 'tool-result');
 
 /** The segment so far as plain text without thinking, which any model takes in either dialect. */
 export function renderAsText(history: History): string {
@@ -15,10 +18,10 @@ export function renderAsText(history: History): string {
 function renderBlock(block: BetaContentBlock | UserBlock | { type: 'tool_reference'; tool_name: string }): string[] {
   switch (block.type) {
     case 'text':
-      return [block.text];
+      return [quoted(block.text)];
     case 'tool_use':
     case 'server_tool_use':
-      return [`<call tool="${block.name}">${JSON.stringify(block.input)}</call>`];
+      return [`<call tool="${block.name}">${quoted(JSON.stringify(block.input))}</call>`];
     case 'tool_result':
       return [
         `<tool-result${block.is_error ? ' failed' : ''}>`,

@@ -3,6 +3,8 @@ import { BUILTIN, textResult, ToolError, type Tool } from '../tool';
 
 const EXACT_DIGITS = 250;
 const ROUNDED_DIGITS = 20;
+/** JSON numbers with more digits may have lost some on the way here. */
+const NUMBER_DIGITS = 15;
 
 // Decimal arithmetic, because in binary 0.1 + 0.2 is not 0.3.
 const Exact = Decimal.clone({
@@ -11,6 +13,7 @@ const Exact = Decimal.clone({
   toExpPos: EXACT_DIGITS,
   toExpNeg: -21,
 });
+const [Down, Up] = [Exact.clone({ rounding: Decimal.ROUND_DOWN }), Exact.clone({ rounding: Decimal.ROUND_UP })];
 
 const OPERATIONS = {
   add: (a, b) => a.plus(b),
@@ -39,13 +42,17 @@ export const calculate: Tool = {
 };
 
 function compute({ operation, a, b }: Input): string {
-  const [left, right] = [new Exact(a), new Exact(b)];
+  if ([a, b].some((operand) => typeof operand === 'number' && new Exact(operand).precision() > NUMBER_DIGITS))
+    throw new ToolError(`Write a number with more than ${NUMBER_DIGITS} digits as a string.`);
+  const [left, right] = [new Down(a), new Down(b)];
   if (right.isZero() && (operation === 'divide' || operation === 'modulo'))
     throw new ToolError('Cannot divide by zero.');
   const result = OPERATIONS[operation](left, right);
   if (result.isNaN()) throw new ToolError('The result is not a real number.');
   if (!result.isFinite()) throw new ToolError('The result is infinite or too large to write down.');
-  // A result that nearly fills the precision was rounded, though its last digits may have come out as zeros.
-  if (result.precision() < EXACT_DIGITS - 10) return result.toString();
-  return `${result.toPrecision(ROUNDED_DIGITS)} (rounded)`;
+  if (result.isZero() && operation === 'power' && !left.isZero())
+    throw new ToolError('The result is too small to write down.');
+  // Only an exact result is the same whichever way it is rounded.
+  if (result.equals(OPERATIONS[operation](new Up(a), right))) return result.toString();
+  return `${result.toPrecision(ROUNDED_DIGITS, Decimal.ROUND_HALF_UP)} (rounded)`;
 }

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from '../tool';
+import { upgradeKeywords } from './upgrade';
 import { resolveRef } from './walk';
 
 /**
@@ -13,7 +14,8 @@ export function flattenRoot(root: JsonObject): JsonObject {
         .flat()
         .filter(isJsonObject)
         .filter((branch) => !path.includes(branch))
-        .map((branch) => flatten(branch, [...path, branch]));
+        // A `$ref` can lead to a place that was not read as a schema, such as `components`.
+        .map((branch) => flatten(upgradeKeywords(branch), [...path, branch]));
     const all = [own, ...branches(allOf), ...branches(resolveRef(root, $ref))];
     const choices = [...branches(anyOf), ...branches(oneOf)];
     if (all.length === 1 && choices.length === 0) return own;

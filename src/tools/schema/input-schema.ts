@@ -33,7 +33,7 @@ export class InputSchema {
   problemWith(input: JsonObject): string | undefined {
     // `format` only annotates in 2020-12, and this validator would refuse a localhost URL for it.
     this.#validate ??= validators.getValidator(mapSchema(this.#own, ({ format: _, ...node }) => node));
-    return this.#validate(input).errorMessage;
+    return this.#validate(JSON.parse(JSON.stringify(input), withoutPrototype)).errorMessage;
   }
 
   #withLegalKeys(node: JsonObject): JsonObject {
@@ -49,4 +49,9 @@ export class InputSchema {
       ...(required && { required: required.map(legal) }),
     };
   }
+}
+
+/** The validator would take an inherited `constructor` or `toString` for an argument. */
+function withoutPrototype(_key: string, value: unknown): unknown {
+  return isJsonObject(value) ? Object.setPrototypeOf(value, null) : value;
 }

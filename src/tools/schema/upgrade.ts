@@ -3,7 +3,12 @@ import { mapSchema, mapValues, ONE_SCHEMA, SCHEMA_LIST, SCHEMA_MAP, withoutDangl
 
 /** Valid JSON Schema 2020-12 from whatever a server sent: older forms are rewritten and malformed keywords dropped. */
 export function upgradeSchema(schema: JsonObject): JsonObject {
-  return withoutDanglingRefs(mapSchema(schema, (node) => wellFormedKeywords(modernForms(node))));
+  return withoutDanglingRefs(upgradeKeywords(schema));
+}
+
+/** The same for a part of a schema, whose references point outside it. */
+export function upgradeKeywords(schema: JsonObject): JsonObject {
+  return mapSchema(schema, (node) => wellFormedKeywords(modernForms(node)));
 }
 
 const TYPES = new Set(['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']);
