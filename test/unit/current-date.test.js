@@ -32,9 +32,12 @@ describe('current_date', () => {
   }
 
   it("uses the user's zone by default, and has no effects", async () => {
-    const { effects, run } = currentDate.prepare({});
-    assert.deepEqual(effects, []);
-    assert.equal(JSON.parse((await run()).content[0].text).timezone, Intl.DateTimeFormat().resolvedOptions().timeZone);
+    const prepared = currentDate.prepare({});
+    assert.deepEqual(prepared.effects, []);
+    assert.equal(
+      JSON.parse((await prepared.run()).content[0].text).timezone,
+      Intl.DateTimeFormat().resolvedOptions().timeZone,
+    );
   });
 
   it('names a zone that does not exist', () => {

@@ -74,7 +74,7 @@ describe('input schemas', () => {
     ['a dangling $ref', withValue({ ...text, $ref: '#/$defs/gone' }), { value: 'b' }, { value: 1 }],
     ['a format', withValue({ ...text, format: 'url' }), { value: 'http://localhost' }, { value: 1 }],
   ]) {
-    it(`offers and checks the arguments of a schema with ${what}`, () => {
+    it(`offers and checks the arguments of a schema with ${String(what)}`, () => {
       const adapted = adapt(schema);
       for (const name of Object.keys(fits)) assert.ok(adapted.forModel.properties[name], name);
       assert.equal(adapted.problemWith(fits), undefined);

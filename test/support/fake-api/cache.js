@@ -1,5 +1,5 @@
 import { hash, promptParts } from './prompt.js';
-import { demand } from './refusal.js';
+import { demand, demandFields } from './refusal.js';
 
 const LOOKBACK = 20;
 
@@ -7,6 +7,10 @@ export function checkCacheMarks(body) {
   const parts = promptParts(body);
   const ttlOf = (mark) => mark.ttl ?? '5m';
   const marks = [...parts.map(({ block }) => block.cache_control), body.cache_control].filter(Boolean);
+  for (const mark of marks) {
+    demandFields('cache_control', mark, 'type! ttl');
+    demand(mark.type === 'ephemeral' && ['5m', '1h'].includes(ttlOf(mark)), 'cache_control: unknown type or ttl');
+  }
   demand(marks.length <= 4, `A maximum of 4 blocks with cache_control may be provided. Found ${marks.length}.`);
   demand(
     !/5m.*1h/.test(marks.map(ttlOf).join()),

@@ -31,6 +31,7 @@ const ALL_BLOCKS = {
   compaction: 'content encrypted_content',
 };
 const IN_RESULTS = ['text', 'image', 'document', 'search_result', 'tool_reference'];
+const ONLY_FROM = { tool_use: 'assistant', thinking: 'assistant', redacted_thinking: 'assistant', tool_result: 'user' };
 
 export function checkMessages(body, context) {
   demand(body.messages.length > 0, 'messages: at least one message is required');
@@ -39,6 +40,8 @@ export function checkMessages(body, context) {
   const blocks = messageBlocks(body.messages);
   for (const { block, role, path } of blocks) {
     checkBlock(path, block, role, context);
+    demand(block.type !== 'tool_reference', `${path}: a tool_reference belongs in a tool_result`);
+    demand((ONLY_FROM[block.type] ?? role) === role, `${path}: \`${block.type}\` blocks cannot be in ${role} messages`);
     for (const name of referencesIn(block)) {
       demand(
         body.tools?.some((tool) => tool.name === name),
@@ -46,6 +49,10 @@ export function checkMessages(body, context) {
         { code: 'tool_reference_unresolved' },
       );
     }
+    demand(
+      block.type !== 'compaction' || context.betas.some((beta) => beta.startsWith('compact-')),
+      `${path}: Input tag 'compaction' found using 'type' does not match any of the expected tags`,
+    );
     demand(block.type !== 'compaction' || path === 'messages.0.content.0', `${path}: misplaced`, {
       code: 'compaction_block_misplaced',
     });

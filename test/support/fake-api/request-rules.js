@@ -2,12 +2,13 @@ import { promptTokens } from './prompt.js';
 import { demand, demandFields } from './refusal.js';
 
 export const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
+const UPDATES_BETA = 'thinking-display-updates-2026-08-18';
 
 /** Each beta, and the request fields that it adds. */
 const BETAS = {
   [BINDING_BETA]: '',
   'advisor-tool-2026-03-01': '',
-  'thinking-display-updates-2026-08-18': '',
+  [UPDATES_BETA]: '',
   'context-management-2025-06-27': ' context_management',
   'compact-2026-01-12': ' context_management',
   'compact-2026-09-04': ' compaction',
@@ -33,6 +34,7 @@ export function checkAgainstModel(body, { betas, model }) {
     max <= model.output,
     `max_tokens: ${max} > ${model.output}, which is the maximum allowed number of output tokens for ${body.model}`,
   );
+  demand(Number.isInteger(max) && max >= 0, 'max_tokens: Input should be a valid integer');
   if (thinking) {
     demandFields(
       'thinking',
@@ -43,7 +45,10 @@ export function checkAgainstModel(body, { betas, model }) {
       thinking.type === 'adaptive'
         ? 'adaptive thinking is not supported on this model'
         : `"thinking.type.${thinking.type}" is not supported for this model.`;
-    demand(model.thinking.includes(thinking.type), unsupported);
+    const tooMuchEffort = thinking.type === 'disabled' && ['xhigh', 'max'].includes(output?.effort);
+    demand(model.thinking.includes(thinking.type) && !tooMuchEffort, unsupported);
+    const displays = [undefined, 'summarized', 'omitted', ...(betas.includes(UPDATES_BETA) ? ['updates'] : [])];
+    demand(displays.includes(thinking.display), "thinking.display: Input should be 'summarized' or 'omitted'");
   }
   if (thinking?.type === 'enabled') {
     demand(thinking.budget_tokens >= 1024, 'thinking.budget_tokens: Input should be greater than or equal to 1024');

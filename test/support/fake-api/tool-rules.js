@@ -21,6 +21,9 @@ const OWN_TOOLS = {
 };
 const NOT_STRICT =
   /^(minimum|maximum|exclusiveMinimum|exclusiveMaximum|multipleOf|minLength|maxLength|maxItems|nullable)$/;
+const HOLDS_NAMED_SCHEMAS = /^(properties|patternProperties|dependentSchemas|\$defs|definitions)$/;
+const HOLDS_SCHEMAS =
+  /^(items|prefixItems|contains|additionalProperties|unevaluated(Items|Properties)|(any|one|all)Of|not|if|then|else)$/;
 
 export function checkTools({ tools = [], model: id }, context) {
   tools.forEach((tool, i) => {
@@ -104,6 +107,7 @@ function checkCustomTool(path, tool, { plain }) {
     const simple =
       !Object.keys(node).some((key) => NOT_STRICT.test(key)) &&
       !(node.minItems > 1) &&
+      (node.$ref ?? '#').startsWith('#') &&
       !/\(\?<?[=!]/.test(node.pattern ?? '');
     demand(!tool.strict || (closed && simple), `${at}: this schema is not supported with strict`);
   }
@@ -116,33 +120,11 @@ function checkCustomTool(path, tool, { plain }) {
 
 function subschemas(schema) {
   if (!schema || typeof schema !== 'object') return [];
-  const {
-    properties,
-    patternProperties,
-    $defs,
-    definitions,
-    items,
-    prefixItems,
-    additionalProperties,
-    anyOf,
-    oneOf,
-    allOf,
-  } = schema;
-  const named = [properties, patternProperties, $defs, definitions].flatMap((map) => Object.values(map ?? {}));
-  const children = [
-    ...named,
-    items,
-    prefixItems,
-    additionalProperties,
-    anyOf,
-    oneOf,
-    allOf,
-    schema.not,
-    schema.if,
-    schema.then,
-    schema.else,
-  ];
-  return [schema, ...children.flat().flatMap(subschemas)];
+  const children = Object.entries(schema).flatMap(([keyword, value]) => {
+    if (HOLDS_NAMED_SCHEMAS.test(keyword)) return Object.values(value ?? {});
+    return HOLDS_SCHEMAS.test(keyword) ? value : [];
+  });
+  return [schema, ...children.flatMap(subschemas)];
 }
 
 function isCircular(root, schema, trail) {
