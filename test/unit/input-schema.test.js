@@ -61,20 +61,20 @@ describe('input schemas', () => {
     assert.deepEqual(adapt(schema).forModel, schema);
   });
 
-  for (const [what, schema, fits, misfits] of [
-    ['oneOf at the root', { oneOf: [form('id'), form('url')] }, { id: '1' }, { id: '1', url: 'u' }],
-    ['anyOf at the root', { anyOf: [form('id'), form('url')] }, { id: '1', url: 'u' }, {}],
-    ['allOf at the root', { allOf: [form('id'), form('url')] }, { id: '1', url: 'u' }, { id: '1' }],
-    ['$ref at the root', { $ref: '#/definitions/a', definitions: { a: form('id') } }, { id: '1' }, {}],
-    ['a tuple', withValue({ items: [text], additionalItems: false }), { value: ['a'] }, { value: ['a', 'b'] }],
-    ['a boolean bound', withValue({ minimum: 0, exclusiveMinimum: true }), { value: 1 }, { value: 0 }],
-    ['required as a flag', withValue({ ...text, required: true }), { value: '' }, {}],
-    ['nullable', withValue({ ...text, nullable: true }), { value: null }, { value: 1 }],
-    ['a foreign pattern', withValue({ ...text, pattern: '(?P<x>a)' }), { value: 'b' }, { value: 1 }],
-    ['a dangling $ref', withValue({ ...text, $ref: '#/$defs/gone' }), { value: 'b' }, { value: 1 }],
-    ['a format', withValue({ ...text, format: 'url' }), { value: 'http://localhost' }, { value: 1 }],
-  ]) {
-    it(`offers and checks the arguments of a schema with ${String(what)}`, () => {
+  for (const [what, [schema, fits, misfits]] of Object.entries({
+    'oneOf at the root': [{ oneOf: [form('id'), form('url')] }, { id: '1' }, { id: '1', url: 'u' }],
+    'anyOf at the root': [{ anyOf: [form('id'), form('url')] }, { id: '1', url: 'u' }, {}],
+    'allOf at the root': [{ allOf: [form('id'), form('url')] }, { id: '1', url: 'u' }, { id: '1' }],
+    '$ref at the root': [{ $ref: '#/definitions/a', definitions: { a: form('id') } }, { id: '1' }, {}],
+    'a tuple': [withValue({ items: [text], additionalItems: false }), { value: ['a'] }, { value: ['a', 'b'] }],
+    'a boolean bound': [withValue({ minimum: 0, exclusiveMinimum: true }), { value: 1 }, { value: 0 }],
+    'required as a flag': [withValue({ ...text, required: true }), { value: '' }, {}],
+    nullable: [withValue({ ...text, nullable: true }), { value: null }, { value: 1 }],
+    'a foreign pattern': [withValue({ ...text, pattern: '(?P<x>a)' }), { value: 'b' }, { value: 1 }],
+    'a dangling $ref': [withValue({ ...text, $ref: '#/$defs/gone' }), { value: 'b' }, { value: 1 }],
+    'a format': [withValue({ ...text, format: 'url' }), { value: 'http://localhost' }, { value: 1 }],
+  })) {
+    it(`offers and checks the arguments of a schema with ${what}`, () => {
       const adapted = adapt(schema);
       for (const name of Object.keys(fits)) assert.ok(adapted.forModel.properties[name], name);
       assert.equal(adapted.problemWith(fits), undefined);
