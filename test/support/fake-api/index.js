@@ -125,7 +125,9 @@ export class FakeApi {
 
   #compose(body, model, reply) {
     const content = reply.content.map((block) =>
-      block.type === 'tool_use' ? this.#address(body, block) : { ...block },
+      block.type === 'tool_use'
+        ? this.#address(body, block)
+        : { ...(block.type === 'text' && { citations: null }), ...block },
     );
     const thinks = body.thinking ? body.thinking.type !== 'disabled' : model.thinksByDefault;
     if (thinks && reply.thinking !== false && !content.some(isThinking)) {

@@ -1,0 +1,55 @@
+import assert from 'node:assert/strict';
+import { call, search } from '../support/fake-api/index.js';
+import { MODELS } from '../support/fake-api/models.js';
+import { DIALECTS, useHosts } from '../support/host.js';
+import { lastResults, lastSent } from '../support/probes.js';
+
+const [newest, older] = [MODELS['claude-opus-5-6'], MODELS['claude-haiku-4-5']];
+const sum = () => [search('calculate'), call('calculate', { operation: 'add', a: 40, b: 2 })];
+
+describe('model capabilities', () => {
+  const start = useHosts();
+
+  for (const [what, [dialect, model, facts, thinks, maxTokens]] of Object.entries({
+    'the Models API over the table': ['claude', 'claude-opus-5-6', { ...older, output: 4_000 }, false, 4_000],
+    'the Models API for a model newer than the table': [
+      'claude',
+      'brand-new',
+      { ...newest, output: 20_000 },
+      true,
+      20_000,
+    ],
+    'the table when capabilities are null': [
+      'claude',
+      'claude-opus-5-6',
+      { ...newest, capabilities: null },
+      true,
+      64_000,
+    ],
+    'the table without a Models API': ['plain', 'claude-haiku-4-5', older, false, 64_000],
+    "the table for a gateway's spelling": ['plain', 'us.anthropic.claude-sonnet-5-6-v1', newest, true, 64_000],
+    'cautious limits for an unknown model': ['plain', 'local-model', MODELS['local-model'], false, 8_192],
+  })) {
+    it(`uses ${what}`, async () => {
+      const host = await start({ dialect, settings: { model } });
+      host.api.models[model] = facts;
+      await host.ask();
+      const { thinking, max_tokens: most } = host.api.last;
+      assert.deepEqual([thinking, most], [thinks ? { type: 'adaptive', display: 'summarized' } : undefined, maxTokens]);
+    });
+  }
+
+  for (const dialect of DIALECTS) {
+    it(`carries one chat through every Claude model (${dialect})`, async () => {
+      const host = await start({ dialect });
+      const models = Object.keys(MODELS).filter((id) => id.startsWith('claude'));
+      for (const model of models) {
+        host.settings.model = model;
+        host.api.script(...sum());
+        await host.ask(`Ask ${model}.`);
+        assert.deepEqual([host.api.last.model, lastResults(host)[0].text], [model, '42']);
+      }
+      for (const model of models) assert.ok(lastSent(host).includes(`Ask ${model}.`), model);
+    });
+  }
+});
