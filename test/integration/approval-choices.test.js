@@ -47,7 +47,7 @@ for (const dialect of DIALECTS) {
         const again = await asks(host);
         const reloaded = await start({ after: host });
         const afterReload = await asks(reloaded);
-        await reloaded.chats.startNew();
+        reloaded.chats.startNew();
         assert.deepEqual({ again, afterReload, inNewChat: await asks(reloaded) }, expected);
       });
     }

@@ -93,7 +93,7 @@ describe("a chat's log", () => {
     writeFileSync(logOf(before), later);
     const host = await start({ after: before });
     assert.throws(() => new Conversation('id', before.chat.conversation.folder), /later release/);
-    await host.chats.startNew();
+    host.chats.startNew();
     await host.ask();
     assert.deepEqual([host.items.at(-1).text, readFileSync(logOf(before), 'utf8')], ['Done.', later]);
   });

@@ -12,6 +12,7 @@ describe('calculate', () => {
   for (const [a, operation, b, expected] of [
     [0.1, 'add', 0.2, '0.3'],
     ['9007199254740993', 'add', 1, '9007199254740994'],
+    ['1e300', 'add', 1, '1.0000000000000000000e+300 (rounded)'],
     [1, 'subtract', 0.9, '0.1'],
     [1.1, 'multiply', -1.1, '-1.21'],
     [0, 'multiply', -1, '0'],
@@ -35,6 +36,8 @@ describe('calculate', () => {
     [-4, 'power', 0.5, /not a real number/],
     [0, 'power', -1, /infinite/],
     [9, 'power', '1e999', /too large/],
+    [0.5, 'power', '1e999', /too small/],
+    [2 ** 64, 'add', 1, /as a string/],
     ['0x10', 'add', 1, /Invalid arguments/],
     ['1,000', 'add', 1, /Invalid arguments/],
     [1, 'constructor', 1, /Invalid arguments/],

@@ -20,7 +20,16 @@ const form = (key) => ({ properties: { [key]: text }, required: [key] });
 
 const junk = fc.jsonValue({ maxDepth: 1 });
 const key = fc.oneof(fc.constantFrom('a', 'b', 'filter[tag]', '$top', '', 'k'.repeat(65), 'type', '名前'), fc.string());
-const REFS = ['#', '#/$defs/a', '#/definitions/b', '#/properties/a', '#/properties/$top', '#/oneOf/0', 'other.json'];
+const REFS = [
+  '#',
+  '#/$defs/a',
+  '#/definitions/b',
+  '#/properties/a',
+  '#/properties/$top',
+  '#/oneOf/0',
+  '#/components',
+  'other.json',
+];
 const { schema: anySchema } = fc.letrec((tie) => {
   const child = fc.oneof({ maxDepth: 3, depthIdentifier: 'schema' }, junk, tie('schema'), tie('schema'));
   const list = fc.array(child, { maxLength: 3 });
@@ -31,7 +40,7 @@ const { schema: anySchema } = fc.letrec((tie) => {
       fc.dictionary(key, child, { maxKeys: 3 }),
     ],
     ['oneOf anyOf allOf items prefixItems', list],
-    ['items additionalItems additionalProperties not if then contains propertyNames', child],
+    ['items additionalItems additionalProperties not if then components contains propertyNames', child],
     ['required enum examples', fc.array(key, { maxLength: 3 })],
     ['required nullable exclusiveMinimum exclusiveMaximum uniqueItems', fc.boolean()],
     ['minimum maximum multipleOf minLength maxItems', fc.constantFrom(-1, 0, 1.5, 3)],
@@ -66,6 +75,12 @@ describe('input schemas', () => {
     'anyOf at the root': [{ anyOf: [form('id'), form('url')] }, { id: '1', url: 'u' }, {}],
     'allOf at the root': [{ allOf: [form('id'), form('url')] }, { id: '1', url: 'u' }, { id: '1' }],
     '$ref at the root': [{ $ref: '#/definitions/a', definitions: { a: form('id') } }, { id: '1' }, {}],
+    '$ref into components': [
+      { $ref: '#/components/a', components: { a: withValue({ ...text, required: true }) } },
+      { value: 'a' },
+      { value: 1 },
+    ],
+    'an optional constructor': [{ properties: { constructor: text, value: text } }, { value: 'a' }, { constructor: 1 }],
     'a tuple': [withValue({ items: [text], additionalItems: false }), { value: ['a'] }, { value: ['a', 'b'] }],
     'a boolean bound': [withValue({ minimum: 0, exclusiveMinimum: true }), { value: 1 }, { value: 0 }],
     'required as a flag': [withValue({ ...text, required: true }), { value: '' }, {}],
