@@ -1,7 +1,7 @@
-import { readFile, stat } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
 import { isJsonObject } from '../../tools/tool';
+import { readText } from './read-text';
 import { holdsOwnKey, looksSecret } from './secrets';
 
 /** An item of `inputs` in `.vscode/mcp.json`. */
@@ -35,8 +35,6 @@ export interface VariableScope {
 }
 
 export class VariableError extends Error {}
-
-const LARGEST_FILE = 1_000_000;
 
 const BRACED = /(?<escape>\$)?\$\{(?<body>[^{}]+)\}/;
 /** `$NAME` and `%NAME%` count only where they cannot be part of a password, a script or a percent-encoded address. */
@@ -72,6 +70,14 @@ export async function expand<T>(value: T, scope: VariableScope): Promise<T> {
   return (Array.isArray(value) ? entries.map(([, item]) => item) : Object.fromEntries(entries)) as T;
 }
 
+/** Text with those variables filled in that take no file and no secret. The others stay as they are written. */
+export function expandKnown(text: string, scope: VariableScope): string {
+  return text.replace(VARIABLE, (...match) => {
+    const reference = read({ groups: match.at(-1) as Groups });
+    return (reference && (known(reference, scope) || reference.fallback)) ?? match[0];
+  });
+}
+
 /** A path as an entry gives it, which may be relative or start with `~`. */
 export function absolutePath(path: string, { folder, env }: Pick<VariableScope, 'folder' | 'env'>): string {
   return resolve(folder, withHome(path, env));
@@ -81,20 +87,14 @@ export function withHome(path: string, env: NodeJS.ProcessEnv): string {
   return path.replace(/^~(?=$|[/\\])/, () => homeIn(env));
 }
 
-/** The text of a small file that an entry names. */
-export async function readNamedFile(path: string): Promise<string> {
-  const file = await stat(path).catch(() => undefined);
-  if (!file?.isFile()) throw new VariableError(`There is no file at ${path}.`);
-  if (file.size > LARGEST_FILE) throw new VariableError(`${path} is larger than 1 MB.`);
-  return new TextDecoder().decode(await readFile(path));
-}
-
 function stringsIn(value: unknown): string[] {
   if (typeof value === 'string') return [value];
   return Array.isArray(value) || isJsonObject(value) ? Object.values(value).flatMap(stringsIn) : [];
 }
 
-function read({ groups }: RegExpMatchArray): Reference | undefined {
+type Groups = Record<string, string | undefined>;
+
+function read({ groups }: { groups?: Groups }): Reference | undefined {
   const { escape, body, unix, windows } = groups!;
   if (escape) return undefined;
   if (body === undefined) return { kind: 'env', name: (unix ?? windows)! };
@@ -128,15 +128,20 @@ async function valueOf(reference: Reference, scope: VariableScope): Promise<stri
   return value;
 }
 
-async function lookUp({ kind, name }: Reference, scope: VariableScope): Promise<string | undefined> {
-  if (kind === 'input') return scope.input(name);
-  if (kind === 'file') return (await readNamedFile(absolutePath(name, scope))).trim();
+async function lookUp(reference: Reference, scope: VariableScope): Promise<string | undefined> {
+  if (reference.kind === 'input') return scope.input(reference.name);
+  if (reference.kind === 'file') return readText(absolutePath(reference.name, scope))?.trim();
+  return known(reference, scope);
+}
+
+function known({ kind, name }: Reference, scope: VariableScope): string | undefined {
   if (kind === 'editor') return EDITOR_VARIABLES[name]?.(scope);
-  return [scope.own?.[name], scope.env[name]].find((value) => typeof value === 'string');
+  return kind === 'env' ? [scope.own?.[name], scope.env[name]].find((value) => typeof value === 'string') : undefined;
 }
 
 function whyMissing({ kind, name }: Reference): string {
   if (kind === 'input') return `It needs a value for "${name}", which has not been entered yet.`;
+  if (kind === 'file') return `There is no file at ${name}.`;
   if (kind === 'env') {
     return `The variable ${name} is not set. Set it and restart the editor, or write \${input:${name}} to be asked for it.`;
   }

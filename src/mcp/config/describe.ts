@@ -1,0 +1,84 @@
+import { statSync } from 'node:fs';
+import { describeError } from '../../text/errors';
+import { parseConfig, tryParseConfig, type HttpConfig, type ServerEntry, type StdioConfig } from '../config';
+import { cwdOf, variablesIn, withCommandSplit } from './resolve';
+import { absolutePath, expandKnown, references, type Reference, type VariableScope } from './variables';
+
+/** What the user agrees to: the program or address, and every variable, secret and file that it will be given. */
+export function describeEntry({ value, file }: ServerEntry, scope: VariableScope): string {
+  try {
+    const config = parseConfig(value);
+    const named = (kind: Reference['kind']) => [
+      ...new Set(references(config).flatMap((reference) => (reference.kind === kind ? reference.name : []))),
+    ];
+    return [
+      ...('command' in config ? describeProgram(config, scope) : describeAddress(config)),
+      ...line('Gets from your environment', named('env')),
+      ...line('Gets the values that you enter for', named('input')),
+      ...line(
+        'Gets the contents of',
+        named('file').map((path) => absolutePath(path, scope)),
+      ),
+      ...(config.envFile ? [describeEnvFile(located(config.envFile, scope), scope)] : []),
+      ...line('Defined in', file ? [file] : []),
+    ].join('\n');
+  } catch (error) {
+    return `This entry cannot start. ${describeError(error)}`;
+  }
+}
+
+/** The files that decide what an entry runs or is given, whether or not they exist yet. */
+export function filesNamedBy({ value, file }: ServerEntry, scope: VariableScope): string[] {
+  const config = tryParseConfig(value);
+  const read = references(config).flatMap(({ kind, name }) => (kind === 'file' ? name : []));
+  const given = [file, config?.envFile, ...read].flatMap((path) => (path ? located(path, scope) : []));
+  if (!config || !('command' in config)) return given;
+  const folder = cwdOf(config, scope);
+  // Words within an argument count too, for the script in `sh -c "node server.js"`.
+  const words = [config.command, ...(config.args ?? [])].flatMap((text) => [text, ...text.split(/[\s="']+/)]);
+  const paths = words.filter((word) => /^[^-]/.test(word)).map((word) => located(word, { ...scope, folder }));
+  return [...new Set([...given, ...paths.filter((path) => !isFolder(path))])];
+}
+
+function describeProgram(config: StdioConfig, scope: VariableScope): string[] {
+  const { command, args = [], env = {} } = withCommandSplit(config, scope);
+  return [
+    `Runs: ${[command, ...args].map(shown).join(' ')}`,
+    `In: ${shown(cwdOf(config, scope))}`,
+    ...Object.entries(env).map(([name, text]) => `Sets: ${shown(name)}=${shown(text)}`),
+  ];
+}
+
+function describeAddress({ url, headers = {}, oauth = {} }: HttpConfig): string[] {
+  return [
+    `Connects to: ${shown(url)}`,
+    ...Object.entries(headers).map(([name, text]) => `Sends: ${shown(name)}: ${shown(text)}`),
+    ...Object.entries(oauth).map(([name, setting]) => `Signs in with ${name}: ${shown(String(setting))}`),
+  ];
+}
+
+function describeEnvFile(path: string, { env }: VariableScope): string {
+  const lead = `Gets the variables in ${shown(path)}`;
+  try {
+    return line(lead, Object.keys(variablesIn(path, env)))[0] ?? `${lead}, which has none now`;
+  } catch {
+    return `${lead}, which cannot be read now`;
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+const located = (path: string, scope: VariableScope) => absolutePath(expandKnown(path, scope), scope);
+const line = (lead: string, items: string[]) => (items.length > 0 ? [`${lead}: ${items.map(shown).join(', ')}`] : []);
+
+/** Quoted where a word could pass for two or for a new line, with invisible characters spelled out. */
+function shown(word: string): string {
+  const quoted = /^[^\s"\p{C}]+$/u.test(word) ? word : JSON.stringify(word);
+  return quoted.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)!.toString(16)}}`);
+}

@@ -1,0 +1,14 @@
+import { readFileSync, statSync } from 'node:fs';
+
+/** A file's text without its BOM, or undefined if there is no such file. */
+export function readText(path: string, mostMegabytes = 1): string | undefined {
+  const file = statSync(path, { throwIfNoEntry: false });
+  if (!file?.isFile()) return undefined;
+  if (file.size > mostMegabytes * 2 ** 20) throw new Error(`${path} is larger than ${mostMegabytes} MB.`);
+  const bytes = readFileSync(path);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new Error(`${path} is not in UTF-8. Save it with that encoding.`);
+  }
+}
