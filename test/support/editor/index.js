@@ -151,6 +151,21 @@ export class Editor {
     await this.openChat();
   }
 
+  /** Leaves Restricted Mode. */
+  async trustWorkspace() {
+    await this.runCommand('Workspaces: Manage Workspace Trust');
+    await this.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await this.page.getByText('You trust this folder').waitFor();
+    await this.page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
+  }
+
   /** Changes user settings, and waits until the window has them. `undefined` removes one. */
   async setSettings(patch) {
     const title = this.#saveSettings(patch);
