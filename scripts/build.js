@@ -1,44 +1,20 @@
-// Bundles the extension and the panel into dist/.
-import { rmSync } from 'node:fs';
-import { build } from 'esbuild';
+// Bundles the extension into dist/, with the licences of the libraries that end up in it.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildExtension, buildLibraries, buildPanel, buildWorkers } from './bundles.js';
 
-const shared = { bundle: true, minify: true, logLevel: 'warning', legalComments: 'none' };
-const node = {
-  ...shared,
-  platform: 'node',
-  format: 'cjs',
-  target: 'node20',
-  mainFields: ['module', 'main'],
-  outdir: 'dist',
-  outExtension: { '.js': '.cjs' },
-};
-
-/** Heavy libraries get a bundle each, which is not even read until the code that needs it first runs. */
-const HEAVY = { anthropic: '@anthropic-ai/sdk', mcp: '@modelcontextprotocol/client' };
-
-const heavyFromOwnBundles = {
-  name: 'heavy-from-own-bundles',
-  setup(bundler) {
-    for (const [bundle, library] of Object.entries(HEAVY)) {
-      bundler.onResolve({ filter: new RegExp(`^${library}$`) }, () => ({ path: `./${bundle}.cjs`, external: true }));
-    }
-  },
-};
+function notice(folder) {
+  const { name, version, license } = JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8'));
+  const texts = readdirSync(folder)
+    .filter((file) => /^(licen[cs]e|notice)/i.test(file))
+    .map((file) => readFileSync(join(folder, file), 'utf8').trim());
+  return [`${name} ${version} (${license})`, ...texts].join('\n\n');
+}
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
-  build({
-    ...node,
-    entryPoints: { extension: 'src/extension.ts' },
-    external: ['vscode'],
-    plugins: [heavyFromOwnBundles],
-  }),
-  build({ ...node, entryPoints: HEAVY }),
-  build({
-    ...shared,
-    entryPoints: ['src/webview/main.tsx'],
-    outdir: 'dist/webview',
-    target: 'chrome130',
-    loader: { '.ttf': 'dataurl' },
-  }),
-]);
+const results = await Promise.all(
+  [buildExtension, buildLibraries, buildWorkers, buildPanel].map((bundle) => bundle('dist')),
+);
+const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+const libraries = new Set(inputs.flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []));
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', [...libraries].map(notice).join(`\n\n${'='.repeat(80)}\n\n`));

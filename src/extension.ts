@@ -12,6 +12,7 @@ import { Consent } from './permissions/consent';
 import { Redactor } from './text/redactor';
 import { coreTools } from './tools/builtin';
 import { Catalogue } from './tools/catalogue';
+import { Workers } from './tools/workers/workers';
 
 /** What other extensions get. */
 export interface PatchbayApi {
@@ -28,11 +29,13 @@ export function activate(context: vscode.ExtensionContext): PatchbayApi {
   const account = new Account(context.secrets, redactor);
   const policy = workspacePolicy(storage, features);
   const catalogue = new Catalogue();
-  catalogue.add(coreTools(catalogue));
+  const workers = new Workers(context.asAbsolutePath('dist'));
+  catalogue.add(coreTools(catalogue, workers));
   const chats = new Chats(new ConversationStore(storage), {
     catalogue,
     policy,
     redactor,
+    workers,
     claude: () => account.claude(),
     settings: agentSettings,
     surroundings,

@@ -8,7 +8,7 @@ import type { ChatSnapshot } from '../protocol/updates';
 import { count } from '../text/count';
 import { describeError } from '../text/errors';
 import { INTERRUPTED, NEVER_RAN } from '../tools/dispatch';
-import { ResultShaper } from '../tools/results';
+import { ResultShaper } from '../tools/results/shaper';
 import type { ChatScope, Content } from '../tools/tool';
 import { Live } from './live';
 import { readMeter } from './meter';
@@ -115,7 +115,7 @@ export class Chat {
   }
 
   async #store({ label, content }: Attachment): Promise<StoredAttachment> {
-    const shaper = new ResultShaper(this.conversation.blobs, this.services.redactor);
+    const shaper = new ResultShaper(this.conversation, this.services);
     const stored = await Promise.all(content.map((block) => shaper.store(block)));
     return { label, content: stored.filter((block) => block.type !== 'text' || block.text.trim()) };
   }

@@ -3,7 +3,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { CallResult } from '../conversation/events';
 import type { Preview, StoredContent } from '../protocol/items';
 import type { ApprovalRequest, Call, Caller, Decision, Outcome } from '../tools/dispatch';
-import { ResultShaper } from '../tools/results';
+import { ResultShaper } from '../tools/results/shaper';
 import type { ChatScope, ToolResult } from '../tools/tool';
 import type { Live } from './live';
 import type { Services } from './services';
@@ -11,6 +11,7 @@ import type { Services } from './services';
 /** The calls of one reply, as the chat sees them: it puts their questions to the user and their fate in the log. */
 export class Round implements Caller {
   readonly #shaper: ResultShaper;
+  readonly #undecided = new Set<() => Promise<unknown>>();
 
   constructor(
     readonly chat: ChatScope,
@@ -19,7 +20,7 @@ export class Round implements Caller {
     private readonly services: Services,
     readonly signal: AbortSignal,
   ) {
-    this.#shaper = new ResultShaper(conversation.blobs, services.redactor);
+    this.#shaper = new ResultShaper(conversation, services);
   }
 
   received({ id, parent, name, input }: Call): void {
@@ -35,9 +36,14 @@ export class Round implements Caller {
     });
   }
 
-  async approve({ call, proposal: { tool, input }, preview, verdict }: ApprovalRequest): Promise<Decision> {
+  async approve({ call, proposal, preview, verdict }: ApprovalRequest): Promise<Decision> {
+    const { tool, input } = proposal;
     const { reason, change } = verdict;
     const offers = verdict.offers.map(({ label, detail }) => ({ label, detail }));
+    // A grant made on another card may cover this call too.
+    const covered = new AbortController();
+    const judgeAgain = async () => (await this.services.policy.judge(proposal)).action === 'allow' && covered.abort();
+    this.#undecided.add(judgeAgain);
     const answer = await this.live.ask(
       {
         kind: 'approval',
@@ -50,15 +56,18 @@ export class Round implements Caller {
         change,
         offers,
       },
-      this.signal,
+      AbortSignal.any([this.signal, covered.signal]),
     );
+    this.#undecided.delete(judgeAgain);
     this.signal.throwIfAborted();
+    if (covered.signal.aborted) return { allowed: true, reason: (await this.services.policy.judge(proposal)).reason };
     if (!answer.accepted) {
       const why = this.services.redactor.mask(answer.reason?.trim() ?? '');
       return { allowed: false, reason: why ? `The user denied it, saying: ${why}` : 'The user denied it.' };
     }
     const offer = verdict.offers[answer.offer ?? -1];
     offer?.accept();
+    if (offer) for (const judge of this.#undecided) void judge();
     return { allowed: true, reason: offer?.detail ?? 'You allowed it once' };
   }
 
@@ -74,8 +83,10 @@ export class Round implements Caller {
     this.live.emit('update', { type: 'progress', callId: id, text: this.services.redactor.mask(text) });
   }
 
-  async finished({ id, parent }: Call, outcome: Outcome, result: ToolResult): Promise<void> {
-    const content = await this.#shaper.shape(result);
+  async finished({ id, name, parent }: Call, outcome: Outcome, result: ToolResult): Promise<void> {
+    // Claude never sees a script's calls, so they take nothing from the round's budget.
+    const shaper = parent ? new ResultShaper(this.conversation, this.services) : this.#shaper;
+    const content = await shaper.shape(result, this.services.catalogue.get(name)?.tool.resultLimit);
     const { note, ...answer } = result.load && !parent ? this.#load(result.load, content) : { content, note: '' };
     if (answer.content.length === 0)
       answer.content = [{ type: 'text', text: 'The tool succeeded and returned nothing.' }];
@@ -84,8 +95,7 @@ export class Round implements Caller {
       id,
       outcome,
       ...answer,
-      keepAs: result.keepAs,
-      ...(parent && { inner: true }),
+      ...(parent ? { inner: true } : { keepAs: result.keepAs }),
     });
     if (note) this.conversation.append({ type: 'note', text: note });
   }

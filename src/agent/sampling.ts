@@ -1,7 +1,7 @@
 import { oneOffRequest } from '../claude/request';
 import type { Conversation } from '../conversation/conversation';
 import type { Message } from '../conversation/history';
-import { ResultShaper } from '../tools/results';
+import { ResultShaper } from '../tools/results/shaper';
 import type { Sample, SampleRequest } from '../tools/tool';
 import { askAside } from './aside';
 import type { Live } from './live';
@@ -20,7 +20,7 @@ export async function sample(
   const { accepted } = await live.ask({ kind: 'sampling', server, prompt: prompt.join('\n\n'), maxTokens }, signal);
   if (!accepted) return undefined;
 
-  const shaper = new ResultShaper(conversation.blobs, services.redactor);
+  const shaper = new ResultShaper(conversation, services);
   const stored = await Promise.all(
     messages.map(async ({ role, content }) => ({
       role,

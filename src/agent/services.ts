@@ -4,6 +4,7 @@ import type { SearchMode, ServerTool } from '../conversation/events';
 import type { Policy } from '../permissions/policy';
 import type { Redactor } from '../text/redactor';
 import type { Catalogue } from '../tools/catalogue';
+import type { Workers } from '../tools/workers/workers';
 
 export interface AgentSettings {
   model: string;
@@ -25,6 +26,7 @@ export interface Services {
   readonly catalogue: Catalogue;
   readonly policy: Policy;
   readonly redactor: Redactor;
+  readonly workers: Workers;
   /** Throws an `ApiFailure` when there is no key. */
   claude(): Promise<Claude>;
   settings(): AgentSettings;

@@ -182,7 +182,8 @@ export class Turn {
     const entry =
       flaw.kind === 'tool' ? catalogue.get((tools[flaw.index] as { name?: string })?.name ?? '') : undefined;
     const subject = entry?.name ?? flaw.kind;
-    if (this.#repaired.has(subject)) return false;
+    const hopeless = flaw.kind === 'media' && !JSON.stringify(this.conversation.history.messages).includes('"blob":');
+    if (hopeless || this.#repaired.has(subject)) return false;
     this.#repaired.add(subject);
     if (entry && entry.tool.provider.scope !== 'builtin') {
       catalogue.putAside(entry, complaint);
@@ -192,6 +193,12 @@ export class Turn {
         text: `${displayName(entry.tool)} was set aside. ${complaint}`,
       });
     }
+    if (flaw.kind === 'media')
+      this.conversation.append({
+        type: 'notice',
+        level: 'info',
+        text: `Images and documents were taken out of the context. ${complaint}`,
+      });
     if (flaw.kind === 'too-long') await this.compact();
     else this.#context.reopen();
     return true;

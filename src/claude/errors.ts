@@ -23,7 +23,8 @@ export function requestedWaitMs(error: unknown): number | undefined {
 
 export function explain(error: unknown, model: string): ApiFailure {
   if (error instanceof APIConnectionTimeoutError) return new ApiFailure('The API stopped responding.', 'retry');
-  const { status, type, apiMessage } = error instanceof APIError ? (error as APIError) : ({} as Partial<APIError>);
+  const { status, type, apiMessage, errorCode } =
+    error instanceof APIError ? (error as APIError) : ({} as Partial<APIError>);
   const said = clip(apiMessage ?? describeError(error), 1_000);
   if (status === 401) return new ApiFailure(`The API key was refused: ${said}`, 'set-key');
   if (status === 404) return new ApiFailure(`The endpoint does not know the model ${model}: ${said}`, 'choose-model');
@@ -32,14 +33,15 @@ export function explain(error: unknown, model: string): ApiFailure {
   if (status === 429) return new ApiFailure(`A limit on the account was reached: ${said}`, 'retry');
   if (type === 'overloaded_error') return new ApiFailure('The API is overloaded.', 'retry');
   if (status === undefined) return new ApiFailure(`The connection to the API failed: ${said}`, 'retry');
-  return new ApiFailure(`The API answered ${status}: ${said}`, 'retry', flawIn(status, said));
+  return new ApiFailure(`The API answered ${status}: ${said}`, 'retry', flawIn(status, `${said} ${errorCode}`));
 }
 
-/** These refusals have no error code. */
+/** Most of these refusals have no error code. */
 function flawIn(status: number, message: string): Flaw | undefined {
   if (status === 413 || /prompt is too long/.test(message)) return { kind: 'too-long' };
   if (status !== 400) return undefined;
   if (/`signature` in `thinking`|blocks .* cannot be modified/.test(message)) return { kind: 'stale-thinking' };
   const index = /^tools\.(\d+)\./.exec(message)?.[1];
-  return index === undefined ? undefined : { kind: 'tool', index: Number(index) };
+  if (index !== undefined) return { kind: 'tool', index: Number(index) };
+  return /media_processing|\b(image|document|PDF)/i.test(message) ? { kind: 'media' } : undefined;
 }

@@ -98,9 +98,14 @@ export class Dispatcher {
     const [outcome, result] = await ready
       .then((first) => this.#authorise(call, first))
       .then((prepared) => this.#run(call, prepared))
-      .then((answer): [Outcome, ToolResult] => [answer.isError ? 'error' : 'ok', answer], failure);
+      .then((answer): [Outcome, ToolResult] => [this.#outcomeOf(answer), answer], failure);
     await this.caller.finished(call, outcome, result);
     return result;
+  }
+
+  #outcomeOf({ isError }: ToolResult): Outcome {
+    if (!isError) return 'ok';
+    return this.caller.signal.aborted ? 'stopped' : 'error';
   }
 
   async #authorise(call: Call, { entry, input, prepared }: Ready): Promise<PreparedCall> {
@@ -179,7 +184,10 @@ export class Dispatcher {
 }
 
 function onlyReads({ entry, prepared }: Ready): boolean {
-  return prepared.effects.every(({ kind }) => kind === 'read' || (kind === 'call-out' && entry.tool.readOnlyHint));
+  return (
+    !prepared.callsTools &&
+    prepared.effects.every(({ kind }) => kind === 'read' || (kind === 'call-out' && entry.tool.readOnlyHint))
+  );
 }
 
 function failure(error: unknown): [Outcome, ToolResult] {

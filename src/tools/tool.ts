@@ -75,6 +75,8 @@ export interface PreparedCall {
   /** Empty for a call that touches nothing. */
   readonly effects: readonly Effect[];
   readonly preview?: Preview;
+  /** It calls other tools, whose effects are not known yet, so it does not run in parallel. */
+  readonly callsTools?: boolean;
   /** Starts what the call needs once it is allowed. If that changes the tool's definition, the call is judged again. */
   connect?(signal: AbortSignal): Promise<void>;
   run(context: RunContext): Promise<ToolResult>;
@@ -83,7 +85,9 @@ export interface PreparedCall {
 export type Effect =
   | { kind: 'read'; path: string }
   | { kind: 'edit'; path: string }
-  | { kind: 'run'; command: string; cwd: string; shell: 'bash' | 'other' }
+  | { kind: 'run'; command: string; cwd: string; shell: 'bash' | 'other';
+/** Variables and functions, by name, that earlier commands changed and this one inherits. */
+carried?: Record<string, string> }
   | { kind: 'call-out' };
 
 export interface RunContext {
@@ -137,6 +141,8 @@ export interface ToolSource {
   tools(): readonly Tool[];
   /** Servers whose tools are missing, each with a word or two on why. */
   absent?(): readonly AbsentServer[];
+  /** Lists one server afresh, if it is this source's. */
+  refresh?(server: string): Promise<void>;
   /** Resolves when the tools are known, or have been on their way for `patienceMs`. */
   settled?(patienceMs: number): Promise<void>;
 }

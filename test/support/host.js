@@ -13,6 +13,7 @@ import { extendsRequest, FakeApi } from './fake-api/index.js';
 import { makePolicy } from './policy.js';
 import { makeRegistry } from './registry.js';
 import { cleanEnvironment, scratchFolder, until } from './scratch.js';
+import { testWorkers } from './workers.js';
 
 export const DIALECTS = ['claude', 'plain'];
 
@@ -62,13 +63,14 @@ export class Host {
 
     this.catalogue = new Catalogue();
 
-    for (const source of [coreTools(this.catalogue), { tools: () => this.tools }, this.registry])
+    for (const source of [coreTools(this.catalogue, options.workers), { tools: () => this.tools }, this.registry])
       this.catalogue.add(source);
     const claude = new Claude({ baseUrl: api.url, key: api.key }, { ...PATIENCE, firstWaitMs: 5, ...patience });
     this.chats = new Chats(new ConversationStore(storage), {
       catalogue: this.catalogue,
       policy: this.policy,
       redactor: this.redactor,
+      workers: options.workers,
       claude: async () => claude,
       settings: () => this.settings,
       surroundings: async () => this.surroundings,
@@ -143,7 +145,10 @@ export function useHosts() {
     const options = after
       ? { ...after.options, storage: after.storage, workspace: after.workspace, env: after.env, ...given }
       : given;
-    const host = new Host(after?.api ?? (await FakeApi.start({ profile: options.dialect })), options);
+    const host = new Host(after?.api ?? (await FakeApi.start({ profile: options.dialect })), {
+      ...options,
+      workers: await testWorkers(),
+    });
     hosts.push(host);
     if (waitForServers) await host.catalogue.settled(20_000);
     return host;

@@ -1,0 +1,66 @@
+// How each part is bundled. The tests build the workers from here too.
+import { copyFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { build } from 'esbuild';
+
+const shared = { bundle: true, minify: true, logLevel: 'warning', legalComments: 'none', metafile: true };
+const node = {
+  ...shared,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  mainFields: ['module', 'main'],
+  outExtension: { '.js': '.cjs' },
+};
+
+/** Heavy libraries get a bundle each, which is not even read until the code that needs it first runs. */
+const HEAVY = { anthropic: '@anthropic-ai/sdk', mcp: '@modelcontextprotocol/client', yaml: 'yaml', unbash: 'unbash' };
+
+const WEB_ASSEMBLY = [
+  '@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm',
+  '@silvia-odwyer/photon-node/photon_rs_bg.wasm',
+];
+
+const heavyFromOwnBundles = {
+  name: 'heavy-from-own-bundles',
+  setup(bundler) {
+    for (const [bundle, library] of Object.entries(HEAVY)) {
+      bundler.onResolve({ filter: new RegExp(`^${library}$`) }, () => ({ path: `./${bundle}.cjs`, external: true }));
+    }
+  },
+};
+
+export function buildExtension(outdir) {
+  const entryPoints = { extension: 'src/extension.ts' };
+  return build({
+    ...node,
+    outdir,
+    entryPoints,
+    external: ['vscode'],
+    plugins: [heavyFromOwnBundles],
+    supported: { 'dynamic-import': false },
+  });
+}
+
+export const buildLibraries = (outdir) => build({ ...node, outdir, entryPoints: HEAVY });
+
+export async function buildWorkers(outdir) {
+  const result = await build({
+    ...node,
+    outdir,
+    entryPoints: ['src/tools/workers/*-worker.ts'],
+    define: { 'import.meta.url': '__filename' },
+  });
+  for (const file of WEB_ASSEMBLY) copyFileSync(join('node_modules', file), join(outdir, basename(file)));
+  return result;
+}
+
+export function buildPanel(outdir) {
+  return build({
+    ...shared,
+    entryPoints: ['src/webview/main.tsx'],
+    outdir: join(outdir, 'webview'),
+    target: 'chrome130',
+    loader: { '.ttf': 'dataurl' },
+  });
+}
