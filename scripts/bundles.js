@@ -49,7 +49,9 @@ export async function buildWorkers(outdir) {
     ...node,
     outdir,
     entryPoints: ['src/tools/workers/*-worker.ts'],
-    define: { 'import.meta.url': '__filename' },
+    // QuickJS comes as an ES module, and looks for its WebAssembly beside itself.
+    define: { 'import.meta.url': 'ownUrl' },
+    banner: { js: "const ownUrl = require('node:url').pathToFileURL(__filename).href;" },
   });
   for (const file of WEB_ASSEMBLY) copyFileSync(join('node_modules', file), join(outdir, basename(file)));
   return result;

@@ -85,9 +85,14 @@ export interface PreparedCall {
 export type Effect =
   | { kind: 'read'; path: string }
   | { kind: 'edit'; path: string }
-  | { kind: 'run'; command: string; cwd: string; shell: 'bash' | 'other';
-/** Variables and functions, by name, that earlier commands changed and this one inherits. */
-carried?: Record<string, string> }
+  | {
+      kind: 'run';
+      command: string;
+      cwd: string;
+      shell: 'bash' | 'other';
+      /** Variables and functions, by name, that earlier commands changed and this one inherits. */
+      carried?: Record<string, string>;
+    }
   | { kind: 'call-out' };
 
 export interface RunContext {

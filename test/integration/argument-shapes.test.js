@@ -3,8 +3,15 @@ import { textResult } from '../../src/tools/tool.ts';
 import { call, resultsIn } from '../support/fake-api/index.js';
 import { DIALECTS, testTool, useHosts } from '../support/host.js';
 
-const properties = { tags: { type: 'array' }, code: { type: ['string', 'number'] }, on: { anyOf: [{ type: 'boolean' }, { type: 'null' }] }, id: { type: 'number' } };
-const echo = testTool('echo', async (input) => textResult(JSON.stringify(input)), { inputSchema: { type: 'object', properties } });
+const properties = {
+  tags: { type: 'array' },
+  code: { type: ['string', 'number'] },
+  on: { anyOf: [{ type: 'boolean' }, { type: 'null' }] },
+  id: { type: 'number' },
+};
+const echo = testTool('echo', async (input) => textResult(JSON.stringify(input)), {
+  inputSchema: { type: 'object', properties },
+});
 
 for (const dialect of DIALECTS) {
   describe(`the shape of arguments (${dialect})`, () => {
@@ -18,7 +25,10 @@ for (const dialect of DIALECTS) {
     }
 
     it('passes values unchanged, and none as an empty object', async () => {
-      assert.equal(await echoed({ tags: ['x'], code: '007', on: false, id: 6.022e23 }), '{"tags":["x"],"code":"007","on":false,"id":6.022e+23}');
+      assert.equal(
+        await echoed({ tags: ['x'], code: '007', on: false, id: 6.022e23 }),
+        '{"tags":["x"],"code":"007","on":false,"id":6.022e+23}',
+      );
       assert.equal(await echoed({}), '{}');
     });
 

@@ -32,14 +32,21 @@ describe('big results', () => {
 
   it('shows the shape of big JSON, and answers a query on all of it', async () => {
     const rows = Array.from({ length: 30_000 }, (_, id) => ({ id, tags: ['a'], owner: id % 2 ? { name: 'x' } : null }));
-    const { preview, answer } = await readStored(JSON.stringify({ rows }), { query: 'data.rows.filter((row) => row.owner).length' });
-    assert.match(preview, /JSON shape: \{rows: \[\{id: number, tags: \[string\], owner: null\|\{name: string\}\}\]×30000\}/);
+    const { preview, answer } = await readStored(JSON.stringify({ rows }), {
+      query: 'data.rows.filter((row) => row.owner).length',
+    });
+    assert.match(
+      preview,
+      /JSON shape: \{rows: \[\{id: number, tags: \[string\], owner: null\|\{name: string\}\}\]×30000\}/,
+    );
     assert.ok(preview.length < 2_000);
     assert.equal(answer.text, '15000');
   });
 
   it('keeps the digits of a 64-bit id in a query', async () => {
-    const { answer } = await readStored(`{"id":9223372036854775001,"pad":"${'1'.repeat(70_000)}"}`, { query: 'data.id' });
+    const { answer } = await readStored(`{"id":9223372036854775001,"pad":"${'1'.repeat(70_000)}"}`, {
+      query: 'data.id',
+    });
     assert.equal(answer.text, '9223372036854775001');
   });
 
@@ -61,10 +68,15 @@ describe('big results', () => {
   });
 
   it('holds a round of results to one budget, and a tool to its own limit', async () => {
-    const host = await start({ rules, tools: [giving('x'.repeat(55_000)), giving('y'.repeat(200_000), { name: 'roomy', resultLimit: 250_000 })] });
+    const host = await start({
+      rules,
+      tools: [giving('x'.repeat(55_000)), giving('y'.repeat(200_000), { name: 'roomy', resultLimit: 250_000 })],
+    });
     host.api.script([call('test__big'), call('test__big'), call('test__big')], call('test__roomy'));
     await host.ask();
-    const whole = host.api.requests.slice(1).map(({ body }) => resultsIn(body).map(({ text }) => !text.includes('stored as')));
+    const whole = host.api.requests
+      .slice(1)
+      .map(({ body }) => resultsIn(body).map(({ text }) => !text.includes('stored as')));
     assert.deepEqual(whole, [[true, true, false], [true]]);
   });
 
@@ -86,7 +98,13 @@ describe('images in results', () => {
     host.api.script(call('test__shot'));
     await host.ask();
     return resultsIn(host.api.last)[0].content.map(({ text, source }) => {
-      return text ?? { ...imageMeta(Buffer.from(source.data, 'base64')), label: source.media_type, length: source.data.length };
+      return (
+        text ?? {
+          ...imageMeta(Buffer.from(source.data, 'base64')),
+          label: source.media_type,
+          length: source.data.length,
+        }
+      );
     });
   }
 
@@ -98,19 +116,34 @@ describe('images in results', () => {
 
   it('sends 25 wide screenshots', async () => {
     const images = await sent(...Array(25).fill(makeImage(2400, 12)));
-    assert.deepEqual(images.map(({ width }) => width), Array(25).fill(2000));
+    assert.deepEqual(
+      images.map(({ width }) => width),
+      Array(25).fill(2000),
+    );
   });
 
   it('labels an image by its bytes, and puts a note for what is no image', async () => {
     const svg = Buffer.from('<svg xmlns="http://www.w3.org/2000/svg" width="1" height="1"/>');
-    const [notes, jpeg] = await sent(makeImage(8, 8, { format: 'jpeg' }), svg, Buffer.alloc(0), makeImage(3000, 9).slice(0, 60));
+    const [notes, jpeg] = await sent(
+      makeImage(8, 8, { format: 'jpeg' }),
+      svg,
+      Buffer.alloc(0),
+      makeImage(3000, 9).slice(0, 60),
+    );
     assert.equal(jpeg.label, 'image/jpeg');
     assert.equal(notes.match(/The image was left out/g).length, 3);
   });
 
   it('takes images out and goes on when the API cannot read one', async () => {
-    const host = await start({ rules, tools: [testTool('shot', async () => ({ content: [{ type: 'image', data: makeImage(8, 8) }] }))] });
-    host.api.script(call('test__shot'), { http: { status: 400, message: 'Unreadable', code: 'media_processing_failed' } }, 'Fine.');
+    const host = await start({
+      rules,
+      tools: [testTool('shot', async () => ({ content: [{ type: 'image', data: makeImage(8, 8) }] }))],
+    });
+    host.api.script(
+      call('test__shot'),
+      { http: { status: 400, message: 'Unreadable', code: 'media_processing_failed' } },
+      'Fine.',
+    );
     await host.ask();
     assert.doesNotMatch(JSON.stringify(host.api.last), /base64/);
     assert.equal(host.items.at(-1).text, 'Fine.');

@@ -15,17 +15,29 @@ describe('run_script', () => {
 
   for (const dialect of DIALECTS) {
     it(`chains calls on a real server, and Claude sees only what it returns (${dialect})`, async () => {
-      const host = await start({ dialect, rules: { allow: ['memory/read_graph'] }, servers: { memory: memoryServer(join(scratchFolder(), 'graph')) } });
-      host.api.script(script(`
+      const host = await start({
+        dialect,
+        rules: { allow: ['memory/read_graph'] },
+        servers: { memory: memoryServer(join(scratchFolder(), 'graph')) },
+      });
+      host.api.script(
+        script(`
         await call('memory__create_entities', { entities: [{ name: 'a', entityType: 't', observations: ['un' + 'seen'] }] });
-        return (await call('memory__read_graph')).entities.length;`));
+        return (await call('memory__read_graph')).entities.length;`),
+      );
       await host.chat.send('go');
       assert.equal((await host.answer()).tool, 'create_entities');
       await host.chat.idle;
       assert.equal(resultsIn(host.api.last)[0].text, '1');
       assert.doesNotMatch(JSON.stringify(host.api.last), /unseen/);
       const [outer, ...inner] = host.calls;
-      assert.deepEqual(inner.map(({ tool, parent, state }) => [tool, parent, state]), [['create_entities', outer.id, 'ok'], ['read_graph', outer.id, 'ok']]);
+      assert.deepEqual(
+        inner.map(({ tool, parent, state }) => [tool, parent, state]),
+        [
+          ['create_entities', outer.id, 'ok'],
+          ['read_graph', outer.id, 'ok'],
+        ],
+      );
     });
   }
 
@@ -41,7 +53,10 @@ describe('run_script', () => {
 
   it('caps its calls', async () => {
     let runs = 0;
-    const host = await start({ rules: { allow: ['test/*'] }, tools: [testTool('a', async () => textResult(String(++runs)))] });
+    const host = await start({
+      rules: { allow: ['test/*'] },
+      tools: [testTool('a', async () => textResult(String(++runs)))],
+    });
     host.api.script(script(`for (;;) await call('test__a');`));
     await host.ask();
     assert.equal(runs, 100);
@@ -60,10 +75,16 @@ describe('run_script', () => {
 });
 
 describe('the script sandbox', () => {
-  const run = async (code, limits) => runInSandbox(await testWorkers(), code, async () => '', new AbortController().signal, { ...SCRIPT_LIMITS, ...limits });
+  const run = async (code, limits) =>
+    runInSandbox(await testWorkers(), code, async () => '', new AbortController().signal, {
+      ...SCRIPT_LIMITS,
+      ...limits,
+    });
 
   it('has nothing of the host', async () => {
-    const { text } = await run('return [typeof process, typeof require, typeof fetch, typeof setTimeout, typeof std, typeof post].join()');
+    const { text } = await run(
+      'return [typeof process, typeof require, typeof fetch, typeof setTimeout, typeof std, typeof post].join()',
+    );
     assert.equal(text, Array(6).fill('undefined').join());
   });
 

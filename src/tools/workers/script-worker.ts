@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { parentPort, workerData } from 'node:worker_threads';
 import variant from '@jitl/quickjs-wasmfile-release-sync';
 import { newQuickJSWASMModuleFromVariant, newVariant } from 'quickjs-emscripten-core';
@@ -53,12 +51,12 @@ declare const WebAssembly: { Memory: new (pages: { initial: number; maximum: num
 
 async function run({ code, memoryBytes }: ScriptJob): Promise<void> {
   const port = parentPort!;
-  const wasmBinary = new Uint8Array(readFileSync(join(__dirname, 'emscripten-module.wasm'))).buffer;
+
   // The WebAssembly memory is the limit that holds: QuickJS's own count misses large buffers.
   const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: memoryBytes / 65_536 });
-  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmBinary, wasmMemory }));
+  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
   const vm = quickJs.newRuntime({ maxStackSizeBytes: 256_000 }).newContext();
-  const post = vm.newFunction('post', (json) => port.postMessage(JSON.parse(vm.getString(json))));
+  const post = vm.newFunction('post', (json) => void port.postMessage(JSON.parse(vm.getString(json))));
   const start = vm.unwrapResult(vm.evalCode(PRELUDE));
   const deliver = vm.unwrapResult(vm.callFunction(start, vm.undefined, post, vm.newString(code)));
   const advance = () => {
