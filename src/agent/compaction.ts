@@ -31,9 +31,10 @@ export function isDue({ usage, history }: Conversation, model: Model, compactAt:
 export async function summarise(
   parts: { claude: Claude; conversation: Conversation; live: Live },
   model: Model,
+  takesSegment: boolean,
   signal: AbortSignal,
 ): Promise<string> {
-  for (const request of attempts(parts.conversation, model)) {
+  for (const request of attempts(parts.conversation, model, takesSegment)) {
     parts.live.setStatus('Compacting the chat…');
     try {
       const { text, message } = await askAside(parts, request, signal);
@@ -45,10 +46,10 @@ export async function summarise(
   throw new ApiFailure('The chat could not be compacted: Claude gave no summary. It is unchanged.', 'retry');
 }
 
-/** First the chat's own request, which is nearly all cached. If that is too large, a copy as text with its middle cut. */
-function* attempts(conversation: Conversation, model: Model): Generator<Request> {
+/** First the chat's own request, which is nearly all cached. If the model cannot take that, a copy as text, cut to fit. */
+function* attempts(conversation: Conversation, model: Model, takesSegment: boolean): Generator<Request> {
   const { history, usage } = conversation;
-  if (!history.awaitsServer && usage.contextTokens < model.contextTokens) {
+  if (takesSegment && !history.awaitsServer && usage.contextTokens < model.contextTokens) {
     const postscript = [...history.results, { type: 'text' as const, text: INSTRUCTION }];
     yield buildRequest(conversation, model, { postscript });
   }

@@ -29,7 +29,7 @@ export class Context {
 
     const { options, compromises } = segmentOptions(this.services.settings(), model, catalogue);
     const unsent = () => catalogue.entries.filter(({ name }) => name !== 'search_tools' && !history.isLoaded(name));
-    if (!isDeepStrictEqual(options, history.segment?.options) || (options.search === 'off' && unsent().length > 0)) {
+    if (!this.suits(model) || (options.search === 'off' && unsent().length > 0)) {
       this.reopen({ options });
       for (const text of compromises) this.conversation.append({ type: 'notice', level: 'info', text });
     }
@@ -37,6 +37,12 @@ export class Context {
 
     const topics = { servers: serverSummary(catalogue), ...surroundings, ...this.#toolNews() };
     for (const [topic, text] of Object.entries(topics)) this.conversation.tell(topic, redactor.mask(text));
+  }
+
+  /** Whether the segment is what this model and today's settings would open. */
+  suits(model: Model): boolean {
+    const { options } = segmentOptions(this.services.settings(), model, this.services.catalogue);
+    return isDeepStrictEqual(options, this.conversation.history.segment?.options);
   }
 
   /** Starts a segment with the tools that are in use, and the chat so far as text or as a summary. */

@@ -62,7 +62,8 @@ export class Turn {
     if (conversation.history.messages.length === 0) throw new Error('There is nothing to compact yet.');
     const { claude, model } = await this.#connect();
     const before = count(conversation.usage.contextTokens, 'token');
-    this.#context.reopen({ summary: await summarise({ claude, conversation, live }, model, this.signal) });
+    const summary = await summarise({ claude, conversation, live }, model, this.#context.suits(model), this.signal);
+    this.#context.reopen({ summary });
     conversation.append({ type: 'notice', level: 'info', text: `Compacted ${before} of context into a summary.` });
   }
 
@@ -172,8 +173,10 @@ export class Turn {
   /** What the user has read stays in the chat. Unfinished thinking and calls cannot be sent back. */
   #keepStreamedText(): void {
     const text = this.live.streaming.flatMap((item) => (item.kind === 'text' ? item.text : [])).join('');
-    if (text.trim())
-      this.conversation.append({ type: 'assistant', content: [{ type: 'text', text, citations: null }] });
+    if (!text.trim()) return;
+    this.conversation.append({ type: 'assistant', content: [{ type: 'text', text, citations: null }] });
+    // The result of an open call went with the stream, and text after such a call cannot be resumed.
+    if (this.conversation.history.awaitsServer) this.#context.reopen();
   }
 
   /** Each flaw gets one try in a turn. */

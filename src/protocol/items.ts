@@ -49,7 +49,15 @@ export type StoredContent =
 
 /** What a card shows besides the arguments. */
 export type Preview =
-  { kind: 'command'; text: string; cwd?: string } | { kind: 'diff'; path: string; before: string; after: string };
+  | { kind: 'command'; text: string; cwd?: string }
+  | {
+      kind: 'diff';
+      path: string;
+      before: string;
+      after: string;
+      /** Set where the texts are an excerpt of a large file. */
+      firstLine?: number;
+    };
 
 export interface NoticeItem {
   kind: 'notice';

@@ -21,7 +21,7 @@ for (const dialect of DIALECTS) {
         'THE SUMMARY',
         'Carried on.',
       );
-      await host.ask();
+      await host.ask('A question long enough to be cached. '.repeat(60));
 
       const [, , summarising, next] = host.api.requests;
       assert.ok(asksForSummary(summarising.body));
