@@ -39,6 +39,20 @@ describe('model capabilities', () => {
     });
   }
 
+  for (const model of ['claude-haiku-4-5', 'claude-sonnet-5']) {
+    it(`compacts a chat after a switch to ${model}, which cannot take its history`, async () => {
+      const host = await start();
+      host.api.script(...sum(), 'It is 42.', 'A summary.');
+      await host.ask();
+      host.settings.model = model;
+      await host.chat.compact();
+      await host.chat.idle;
+      assert.match(lastSent(host), /It is 42/);
+      await host.ask();
+      assert.match(lastSent(host), /A summary/);
+    });
+  }
+
   for (const dialect of DIALECTS) {
     it(`carries one chat through every Claude model (${dialect})`, async () => {
       const host = await start({ dialect });

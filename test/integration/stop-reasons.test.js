@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { call, say, think } from '../support/fake-api/index.js';
 import { DIALECTS, useHosts } from '../support/host.js';
 import { ALLOW_ALL, lastResults, lastSent, recordingTool, repliesSent } from '../support/probes.js';
+import { until } from '../support/scratch.js';
 
 const write = (options) => call('test__write', { path: 'a', text: 'whole' }, options);
 const CUT = '{"path":"a","text":"cut of';
@@ -154,6 +155,21 @@ describe("calls on Anthropic's side", () => {
     assert.deepEqual([host.api.requests.length, host.items.at(-1).fix], [2, 'continue']);
     await host.ask('never mind');
     assert.match(lastSent(host), /never mind/);
+  });
+
+  it('continues without prefill after Stop in a resumed reply', async () => {
+    const host = await startWithTool();
+    host.api.script(
+      { content: [searching()], stop: 'pause_turn' },
+      { content: [found(), say('Seen '.repeat(20))], thinking: false, fault: 'stall' },
+    );
+    await host.chat.send('go');
+    await until(() => host.chat.live.streaming.some(({ kind }) => kind === 'text'));
+    await host.chat.stop();
+    await host.chat.resume();
+    await host.chat.idle;
+    assert.equal(host.api.last.messages.at(-1).role, 'user');
+    assert.match(lastSent(host), /Seen/);
   });
 
   it('holds back notes while a call is open', async () => {
