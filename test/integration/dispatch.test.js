@@ -80,7 +80,7 @@ describe('a malformed call_tool', () => {
     {},
     { name: 7 },
     { name: 'call_tool' },
-    { name: 'test__a', arguments: '{}' },
+    { name: 'test__a', arguments: '{"cut":' },
     { name: 'test__a', arguments: [] },
   ]) {
     it(`gets an error for ${JSON.stringify(input)}`, async () => {
