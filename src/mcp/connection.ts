@@ -1,84 +1,204 @@
-import { resolve } from 'node:path';
-import { Client, StreamableHTTPClientTransport, type CallToolResult, type Tool } from '@modelcontextprotocol/client';
-import * as z from 'zod/mini';
+import { EventEmitter } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  ProtocolError,
+  ProtocolErrorCode,
+  type CompleteRequestParams,
+  type RequestOptions,
+} from '@modelcontextprotocol/client';
 import { describeError } from '../text/errors';
-import type { JsonObject, RunContext } from '../tools/tool';
-import type { ServerConfig } from './config';
-import { serverEnvironment } from './environment';
-import { StdioTransport } from './stdio';
+import type { Content, JsonObject, ToolResult } from '../tools/tool';
+import type { Caller } from './caller';
+import { ForgivingClient } from './client';
+import { resourceContent, toContent, toToolResult } from './content';
+import { Deadline, NO_TIMEOUT, untilAborted } from './deadline';
+import { SessionExpired } from './errors';
+import type { RegistryHost } from './host';
+import type { ListedTool, Listing } from './listing';
+import { ServerRequests, type Pending } from './server-requests';
+import { checkOutput, ToolCall } from './tool-call';
+import { routesTo, type Route, type Target } from './transports/routes';
 
-const START_TIMEOUT_MS = 120_000;
-const CALL_TIMEOUT_SECONDS = 300;
-const MOST_PAGES = 1_000;
+export interface Peer extends Target {
+  name: string;
+  host: RegistryHost;
+  /** Read for each request, so that a change needs no new connection. */
+  timeoutSeconds(): number;
+}
 
-/** Looser than the SDK's schema, under which one malformed tool fails the whole list. */
-const toolsPage = z.object({ tools: z.array(z.looseObject({ name: z.string() })), nextCursor: z.nullish(z.string()) });
+export interface PromptMessage {
+  role: 'user' | 'assistant';
+  content: Content[];
+}
 
-/** One MCP client and its transport, from connecting to closing. */
-export class Connection {
-  readonly #client = new Client({ name: 'patchbay', version: '0.1.0' });
-  readonly #transport: StdioTransport | StreamableHTTPClientTransport;
+/** Generous, since a first start often downloads the server. */
+const START_SECONDS = 120;
+const LISTEN_AGAIN_MS = { first: 1_000, most: 60_000 };
 
-  constructor(
-    private readonly config: ServerConfig,
-    folder: string,
-    env: NodeJS.ProcessEnv,
-    listener: { closed(why: string): void; toolsChanged(): void },
-  ) {
-    this.#transport =
-      'command' in config
-        ? new StdioTransport({
-            command: config.command,
-            args: config.args ?? [],
-            env: serverEnvironment(env, config.env),
-            cwd: resolve(folder, config.cwd ?? ''),
-          })
-        : new StreamableHTTPClientTransport(new URL(config.url), { requestInit: { headers: config.headers } });
-    this.#client.onclose = () => listener.closed(this.explain('The connection closed.'));
-    this.#client.setNotificationHandler('notifications/tools/list_changed', () => listener.toolsChanged());
-  }
+/** One MCP client and its transport, from the handshake to closing. */
+export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChanged: [] }> {
+  readonly #client: ForgivingClient;
+  readonly #requests: ServerRequests;
+  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #closed = new AbortController();
 
-  get instructions(): string | undefined {
-    return this.#client.getInstructions();
-  }
-
-  async open(): Promise<void> {
-    await this.#client.connect(this.#transport, { timeout: START_TIMEOUT_MS });
-  }
-
-  async listTools(): Promise<Tool[]> {
-    if (!this.#client.getServerCapabilities()?.tools) return [];
-    const tools = new Map<string, Tool>();
-    const cursors = new Set<string | undefined>();
-    for (let cursor: string | undefined; !cursors.has(cursor) && cursors.size < MOST_PAGES;) {
-      cursors.add(cursor);
-      const page = await this.#client.request({ method: 'tools/list', params: { cursor } }, toolsPage);
-      for (const tool of page.tools) tools.set(tool.name, tool as Tool);
-      cursor = page.nextCursor ?? undefined;
+  /** Tries each route in turn. If none works, the first one's failure is the most telling. */
+  static async open(peer: Peer, stopped: AbortSignal): Promise<Connection> {
+    const limit = AbortSignal.timeout(START_SECONDS * 1000);
+    const causes: unknown[] = [];
+    for (const route of routesTo(peer)) {
+      stopped.throwIfAborted();
+      const connection = new Connection(peer, route);
+      try {
+        await untilAborted(connection.#handshake(), AbortSignal.any([stopped, limit]));
+        return connection;
+      } catch (error) {
+        const cause = route.explain(error);
+        await connection.close();
+        if (limit.aborted) throw new Error(`It did not answer within ${START_SECONDS} s of starting. See its log.`);
+        if (!route.mayBeWrong(cause)) throw cause;
+        causes.push(cause);
+      }
     }
-    return [...tools.values()];
+    throw causes[0];
   }
 
-  callTool(name: string, input: JsonObject, { signal, progress }: RunContext): Promise<CallToolResult> {
-    return this.#client.callTool(
-      { name, arguments: input },
-      {
-        signal,
-        timeout: (this.config.timeout ?? CALL_TIMEOUT_SECONDS) * 1000,
-        resetTimeoutOnProgress: true,
-        onprogress: ({ message, progress: done, total }) =>
-          progress(message ?? `${done}${total ? ` of ${total}` : ''}`),
-      },
+  private constructor(
+    private readonly peer: Peer,
+    private readonly route: Route,
+  ) {
+    super();
+    this.#requests = new ServerRequests(peer.name, peer.host);
+    const negotiation = { mode: route.mode, probe: { timeoutMs: route.probeTimeoutMs } };
+    this.#client = new ForgivingClient(negotiation, this.#requests, peer.log);
+    for (const list of ['tools', 'resources', 'prompts'] as const)
+      this.#client.setNotificationHandler(`notifications/${list}/list_changed`, () => void this.emit('listChanged'));
+  }
+
+  /** A server is worth having for its tools even when its other lists fail. */
+  list(signal: AbortSignal): Promise<Listing> {
+    const client = this.#client;
+    const offers = client.getServerCapabilities() ?? {};
+    const orNone = (error: unknown) => {
+      if (error instanceof SessionExpired || signal.aborted) throw error;
+      const isUnsupported = error instanceof ProtocolError && error.code === ProtocolErrorCode.MethodNotFound;
+      if (!isUnsupported) this.peer.log.add(`A list could not be had: ${describeError(error)}`);
+      return undefined;
+    };
+    const listAll = async ({ signal, timeout }: RequestOptions): Promise<Listing> => {
+      const options = { signal, timeout, cacheMode: 'bypass' } as const;
+      const [tools, resources, templates, prompts] = await Promise.all([
+        client.listTools(undefined, options),
+        client.listResources(undefined, options).catch(orNone),
+        client.listResourceTemplates(undefined, options).catch(orNone),
+        client.listPrompts(undefined, options).catch(orNone),
+      ]);
+      return {
+        era: client.getProtocolEra() ?? 'legacy',
+        instructions: client.getInstructions(),
+        hasResources: offers.resources !== undefined,
+        tools: tools.tools,
+        resources: resources?.resources ?? [],
+        templates: templates?.resourceTemplates ?? [],
+        prompts: prompts?.prompts ?? [],
+      };
+    };
+    return this.#request({ signal }, listAll, START_SECONDS);
+  }
+
+  async callTool(tool: ListedTool, input: JsonObject, caller: Caller): Promise<ToolResult> {
+    const result = await this.#request(caller, (options, pending) =>
+      new ToolCall(this.#client, this.#requests, pending, options).run(tool, input),
     );
+    return toToolResult(this.peer.name, result, await checkOutput(tool, result));
   }
 
-  /** A process's exit code and last words say more than the "connection closed" that follows from them. */
-  explain(error: unknown): string {
-    return (this.#transport instanceof StdioTransport && this.#transport.obituary) || describeError(error);
+  async readResource(uri: string, caller: Caller): Promise<Content[]> {
+    const { contents } = await this.#request(caller, (options) => this.#client.readResource({ uri }, options));
+    return contents.map(resourceContent);
+  }
+
+  async getPrompt(name: string, args: Record<string, string>, caller: Caller): Promise<PromptMessage[]> {
+    const params = { name, arguments: args };
+    const { messages } = await this.#request(caller, (options) => this.#client.getPrompt(params, options));
+    return messages.map(({ role, content }) => ({ role, content: toContent(this.peer.name, content) }));
+  }
+
+  async complete(params: CompleteRequestParams, caller: Caller): Promise<string[]> {
+    if (!this.#client.getServerCapabilities()?.completions) return [];
+    return (await this.#request(caller, (options) => this.#client.complete(params, options))).completion.values;
+  }
+
+  rootsChanged(): void {
+    if (this.#client.getProtocolEra() === 'legacy') this.#client.sendRootsListChanged().catch(() => {});
+  }
+
+  /** Resolves when every request that is under way has had its own answer. */
+  async drained(): Promise<void> {
+    await Promise.allSettled(this.#underWay);
   }
 
   async close(): Promise<void> {
-    this.#client.onclose = undefined;
-    await this.#transport.close();
+    this.#closed.abort(new Error('The server was stopped.'));
+    await this.route.transport.close();
+  }
+
+  async #handshake(): Promise<void> {
+    const client = this.#client;
+    await client.connect(this.route.transport, { timeout: NO_TIMEOUT });
+    const isOpen = () => !this.#closed.signal.aborted;
+    client.onerror = (error) => {
+      if (isOpen()) this.peer.log.add(describeError(error));
+    };
+    client.onclose = () => {
+      if (isOpen()) this.emit('lost', this.route.explain(new Error('The connection closed.')));
+    };
+    if (client.getProtocolEra() === 'modern') void this.#listen();
+    else if (client.getServerCapabilities()?.logging) client.setLoggingLevel('info').catch(() => {});
+  }
+
+  /** Since 2026, change notices come only on a stream that the client keeps open. */
+  async #listen(): Promise<void> {
+    const { tools, resources, prompts } = this.#client.getServerCapabilities() ?? {};
+    const filter = {
+      toolsListChanged: tools?.listChanged,
+      resourcesListChanged: resources?.listChanged,
+      promptsListChanged: prompts?.listChanged,
+    };
+    if (!Object.values(filter).includes(true)) return;
+    const { signal } = this.#closed;
+    for (let drops = 0; !signal.aborted; drops++) {
+      const subscription = await this.#client.listen(filter).catch(() => undefined);
+      if (subscription && drops > 0) this.emit('listChanged');
+      await subscription?.closed;
+      const wait = Math.min(LISTEN_AGAIN_MS.first * 2 ** drops, LISTEN_AGAIN_MS.most);
+      await sleep(wait, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  async #request<T>(
+    caller: Caller,
+    send: (options: RequestOptions, pending: Pending) => Promise<T>,
+    seconds = this.peer.timeoutSeconds(),
+  ): Promise<T> {
+    const deadline = new Deadline(seconds);
+    const signal = AbortSignal.any([caller.signal, deadline.signal, this.#closed.signal]);
+    const pending = { chat: caller.chat, progress: caller.progress, signal, deadline };
+    const onprogress: RequestOptions['onprogress'] = ({ message, progress, total }) => {
+      deadline.extend();
+      caller.progress?.(message ?? `${progress}${total ? ` of ${total}` : ''}`);
+    };
+    this.#requests.pending.add(pending);
+    const answer = send({ signal, timeout: NO_TIMEOUT, onprogress }, pending);
+    this.#underWay.add(answer);
+    try {
+      return await answer;
+    } catch (error) {
+      throw signal.aborted ? signal.reason : this.route.explain(error);
+    } finally {
+      deadline.end();
+      this.#requests.pending.delete(pending);
+      this.#underWay.delete(answer);
+    }
   }
 }

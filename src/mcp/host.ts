@@ -7,18 +7,17 @@ export interface RegistryHost {
   readonly consent: Consent;
   readonly env: NodeJS.ProcessEnv;
   /** A folder that all windows share, for cached lists and locks. */
-  readonly storage?: string;
-  readonly redactor?: Redactor;
-  readonly oauth?: OAuthHost;
+  readonly storage: string;
+  readonly redactor: Redactor;
+  readonly oauth: OAuthHost;
   isTrusted(): boolean;
-  isEnabled?(entry: ServerEntry): boolean;
   /** Expands variables and secrets, or throws an error that names what is wrong. */
-  resolve?(entry: ServerEntry): Promise<ServerConfig>;
-  /** What the user consents to. When it changes, they are asked again. */
-  describe?(entry: ServerEntry): string;
-  roots?(): { uri: string; name: string }[];
+  resolve(entry: ServerEntry): Promise<ServerConfig>;
+  /** What the user consents to. */
+  describe(entry: ServerEntry): string;
+  roots(): { uri: string; name: string }[];
   /** Opens an http(s) page in the user's browser. */
-  openUrl?(url: string): Promise<unknown>;
+  openUrl(url: string): Promise<unknown>;
 }
 
 export interface OAuthHost {

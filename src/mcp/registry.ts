@@ -1,16 +1,16 @@
 import { EventEmitter } from 'node:events';
-import type { Consent } from '../permissions/consent';
+import { mkdtempSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Redactor } from '../text/redactor';
 import type { ConsentRequest } from '../protocol/updates';
-import { digest } from '../storage/digest';
-import { isJsonObject, type AbsentServer, type Tool, type ToolSource } from '../tools/tool';
-import type { ServerEntry } from './config';
+import type { AbsentServer, Tool, ToolSource } from '../tools/tool';
+import { launchKey, optionsOf, parseConfig, type ServerEntry } from './config';
+import type { RegistryHost } from './host';
+import { resourceTools } from './resource-tools';
 import { Server } from './server';
 
-export interface RegistryHost {
-  readonly consent: Consent;
-  readonly env: NodeJS.ProcessEnv;
-  isTrusted(): boolean;
-}
+export type { RegistryHost };
 
 type Hold = 'disabled' | 'needs trust' | 'needs consent';
 
@@ -20,11 +20,26 @@ export class ServerRegistry extends EventEmitter<{ change: [] }> implements Tool
   held: { entry: ServerEntry; hold: Hold }[] = [];
   #entries: readonly ServerEntry[] = [];
   #servers = new Map<string, Server>();
-  #tools: readonly Tool[] | undefined;
-  readonly #stopping = new Set<Promise<void>>();
+  #tools: { lists: (readonly Tool[])[]; all: readonly Tool[] } = { lists: [], all: [] };
+  readonly #resourceTools = resourceTools(() => this.#withResources);
+  /** By name, since a server's next process must not meet its last. */
+  readonly #stopping = new Map<string, Promise<unknown>>();
 
-  constructor(private readonly host: RegistryHost) {
+  private readonly host: RegistryHost;
+
+  constructor(host: Pick<RegistryHost, 'consent' | 'env' | 'isTrusted'> & Partial<RegistryHost>) {
     super();
+    const unsupported = () => Promise.reject(new Error('This window cannot open a browser or keep a sign-in.'));
+    this.host = {
+      storage: host.storage ?? mkdtempSync(join(tmpdir(), 'patchbay-')),
+      redactor: new Redactor(),
+      oauth: { secrets: { get: async () => undefined, store: unsupported, delete: unsupported }, listen: unsupported },
+      resolve: async ({ value }) => parseConfig(value),
+      describe: ({ value, folder }) => `${JSON.stringify(value, null, 2)}\nFolder: ${folder}`,
+      roots: () => [],
+      openUrl: unsupported,
+      ...host,
+    };
   }
 
   get servers(): Server[] {
@@ -34,14 +49,10 @@ export class ServerRegistry extends EventEmitter<{ change: [] }> implements Tool
   get consentRequests(): ConsentRequest[] {
     return this.held
       .filter(({ hold }) => hold === 'needs consent')
-      .map(({ entry }) => ({
-        id: digest(entry),
-        name: entry.name,
-        details: `${JSON.stringify(entry.value, null, 2)}\nFolder: ${entry.folder}`,
-      }));
+      .map(({ entry }) => ({ id: launchKey(entry), name: entry.name, details: this.host.describe(entry) }));
   }
 
-  /** Starts and stops only the servers whose entries changed. Of entries with one name, the last that may start counts. */
+  /** Touches only the servers whose launch changed. Of entries with one name, the last that may start counts. */
   update(entries: readonly ServerEntry[] = this.#entries): void {
     this.#entries = entries;
     this.held = entries.flatMap((entry) => {
@@ -49,36 +60,49 @@ export class ServerRegistry extends EventEmitter<{ change: [] }> implements Tool
       return hold ? { entry, hold } : [];
     });
     const free = entries.filter((entry) => !this.held.some((held) => held.entry === entry));
-    const wanted = [...new Map(free.map((entry) => [entry.name, entry])).values()];
+    const byName = new Map(free.map((entry) => [entry.name, entry]));
+    const wanted = new Map([...byName.values()].map((entry) => [launchKey(entry), entry]));
     const previous = this.#servers;
-    this.#servers = new Map(wanted.map((entry) => [digest(entry), previous.get(digest(entry)) ?? this.#start(entry)]));
-    for (const [key, server] of previous) if (!this.#servers.has(key)) this.#stop(server);
-    this.#changed();
+    for (const [key, server] of previous) if (!wanted.has(key)) this.#stop(server);
+    this.#servers = new Map([...wanted].map(([key, entry]) => [key, previous.get(key) ?? this.#add(entry)]));
+    for (const [key, entry] of wanted) this.#servers.get(key)?.configure(entry);
+    this.emit('change');
   }
 
   giveConsent(id: string): void {
-    const entry = this.held.find((held) => digest(held.entry) === id)?.entry;
-    if (entry) this.host.consent.give(entry.name, entry);
+    const entry = this.held.find((held) => launchKey(held.entry) === id)?.entry;
+    if (entry) this.host.consent.give(entry.name, id);
     this.update();
   }
 
-  async refresh(): Promise<void> {
-    await Promise.all(this.servers.map((server) => server.refresh()));
+  /** Lists one server afresh, or all of them. */
+  async refresh(name?: string): Promise<void> {
+    const chosen = this.servers.filter(({ entry }) => name === undefined || entry.name === name);
+    await Promise.all(chosen.map((server) => server.refresh()));
+  }
+
+  rootsChanged(): void {
+    for (const server of this.servers) server.rootsChanged();
   }
 
   tools(): readonly Tool[] {
-    return (this.#tools ??= this.servers.flatMap((server) => server.tools));
+    const lists = this.servers.map((server) => server.tools);
+    if (this.#withResources.length > 0) lists.push(this.#resourceTools);
+    const known = this.#tools.lists;
+    if (lists.length !== known.length || lists.some((list, i) => list !== known[i]))
+      this.#tools = { lists, all: lists.flat() };
+    return this.#tools.all;
   }
 
   absent(): AbsentServer[] {
-    const running = new Set(this.servers.map(({ entry }) => entry.name));
+    const present = new Set(this.servers.map(({ entry }) => entry.name));
     return [
       ...this.servers
-        .filter(({ state }) => state.name !== 'running')
+        .filter(({ state, tools }) => tools.length === 0 && state.name !== 'running' && state.name !== 'idle')
         .map(({ entry, state }) => ({ server: entry.name, state: state.name })),
       // Until the user agrees to it, not even a workspace server's name gets to the model.
       ...this.held
-        .filter(({ entry }) => entry.scope === 'user' && !running.has(entry.name))
+        .filter(({ entry }) => entry.scope === 'user' && !present.has(entry.name))
         .map(({ entry, hold }) => ({ server: entry.name, state: hold })),
     ];
   }
@@ -89,29 +113,25 @@ export class ServerRegistry extends EventEmitter<{ change: [] }> implements Tool
 
   async dispose(): Promise<void> {
     this.update([]);
-    await Promise.all(this.#stopping);
+    await Promise.all(this.#stopping.values());
+  }
+
+  get #withResources(): Server[] {
+    return this.servers.filter((server) => server.hasResources);
   }
 
   #holdOn(entry: ServerEntry): Hold | undefined {
-    if (isJsonObject(entry.value) && entry.value.disabled === true) return 'disabled';
+    if (optionsOf(entry).disabled) return 'disabled';
     if (entry.scope === 'user') return undefined;
     if (!this.host.isTrusted()) return 'needs trust';
-    return this.host.consent.covers(entry) ? undefined : 'needs consent';
+    return this.host.consent.covers(launchKey(entry)) ? undefined : 'needs consent';
   }
 
-  #start(entry: ServerEntry): Server {
-    const server = new Server(entry, this.host.env, () => this.#changed());
-    void server.refresh();
-    return server;
+  #add(entry: ServerEntry): Server {
+    return new Server(entry, this.host, () => this.emit('change'), this.#stopping.get(entry.name) ?? Promise.resolve());
   }
 
   #stop(server: Server): void {
-    const stopping = server.dispose().finally(() => this.#stopping.delete(stopping));
-    this.#stopping.add(stopping);
-  }
-
-  #changed(): void {
-    this.#tools = undefined;
-    this.emit('change');
+    this.#stopping.set(server.entry.name, server.dispose());
   }
 }

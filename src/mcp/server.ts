@@ -1,109 +1,266 @@
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Tool as ListedTool } from '@modelcontextprotocol/client';
+import type { CompleteRequestParams } from '@modelcontextprotocol/client';
 import { digest } from '../storage/digest';
+import { Records } from '../storage/records';
 import { describeError } from '../text/errors';
-import { isJsonObject, ToolError, type Tool } from '../tools/tool';
-import { parseConfig, type ServerConfig, type ServerEntry } from './config';
-import type { Connection } from './connection';
-import { toToolResult } from './content';
+import type { Content, Tool } from '../tools/tool';
+import type { Caller } from './caller';
+import { launchKey, optionsOf, type ServerConfig, type ServerEntry } from './config';
+import type { Connection, PromptMessage } from './connection';
+import { untilAborted } from './deadline';
+import { SessionExpired, SignInRequired, type Challenge } from './errors';
+import type { RegistryHost } from './host';
+import type { Listing } from './listing';
+import { ServerLog } from './log';
+import { Account } from './oauth/account';
+import { openPage } from './pages';
+import { ServerTools, type Use } from './server-tools';
+import { Supervisor, type ServerState } from './supervisor';
 
-export type ServerState = { name: 'starting' | 'running' } | { name: 'failed'; reason: string };
+export type { ServerState };
 
-/** One configured server: its state, its connection while it has one, and its tools. */
+const TIMEOUT_SECONDS = 300;
+/** One request may need a sign-in and then a wider scope. A server that asks for more will never be content. */
+const MOST_SIGN_INS = 2;
+
+/** One configured server: what it offers, known from the cache until it is needed, and the ways to use it. */
 export class Server {
-  state: ServerState = { name: 'starting' };
-  tools: readonly Tool[] = [];
-  #connection: Connection | undefined;
-  #starting = { at: 0, done: Promise.resolve() };
-  #disposed = false;
+  /** The entry with its variables expanded. It holds secrets. */
+  config?: ServerConfig;
+  signedIn = false;
+  readonly log: ServerLog;
+  readonly #cache: Records<Listing>;
+  readonly #supervisor: Supervisor;
+  readonly #tools = new ServerTools((caller, work) => this.#use(caller, work));
+  readonly #disposed = new AbortController();
+  readonly #unattended: Caller = { signal: this.#disposed.signal };
+  #listing?: Listing;
+  #account?: Account;
+  #cacheKey = '';
+  /** It has been used, so it may hold state and is left running. */
+  #isKept = false;
+  #loading: { since: number; done: Promise<void> };
+  #signingIn?: Promise<void>;
 
   constructor(
-    readonly entry: ServerEntry,
-    private readonly env: NodeJS.ProcessEnv,
+    public entry: ServerEntry,
+    private readonly host: RegistryHost,
     private readonly changed: () => void,
-  ) {}
+    predecessor: Promise<unknown>,
+  ) {
+    this.log = new ServerLog(host.redactor);
+    this.#cache = new Records(join(host.storage, 'listings'));
+    const open = (stopped: AbortSignal) => this.#open(stopped);
+    const list = (connection: Connection, stopped: AbortSignal) => this.#list(connection, stopped);
+    this.#supervisor = new Supervisor({ log: this.log, open, list, changed }, predecessor);
+    this.#loading = { since: Date.now(), done: this.#load() };
+  }
 
-  /** Lists the server afresh, starting it if need be. Resolves when it has answered or failed. */
+  get state(): ServerState {
+    return this.#supervisor.state;
+  }
+
+  /** The tools that are switched on. They stay while the server is down, and a call tries to start it. */
+  get tools(): readonly Tool[] {
+    return this.#tools.all;
+  }
+
+  get listedTools(): Listing['tools'] {
+    return this.#listing?.tools ?? [];
+  }
+
+  get resources(): Listing['resources'] {
+    return this.#listing?.resources ?? [];
+  }
+
+  get templates(): Listing['templates'] {
+    return this.#listing?.templates ?? [];
+  }
+
+  get prompts(): Listing['prompts'] {
+    return this.#listing?.prompts ?? [];
+  }
+
+  get hasResources(): boolean {
+    return this.#listing?.hasResources ?? false;
+  }
+
+  /** Takes an entry that launches the same thing, with other options. */
+  configure(entry: ServerEntry): void {
+    const isSame = digest(optionsOf(entry)) === digest(optionsOf(this.entry));
+    this.entry = entry;
+    if (!isSame) this.#show(this.#listing);
+  }
+
+  async start(): Promise<void> {
+    await this.#use(this.#unattended, async () => {}).catch(() => {});
+  }
+
+  async stop(): Promise<void> {
+    this.#isKept = false;
+    await this.#supervisor.stop();
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.start();
+  }
+
+  /** Lists the server afresh, starting it for that if need be. Resolves when it has answered or failed. */
   refresh(): Promise<void> {
-    if (this.state.name === 'starting' && this.#starting.at) return this.#starting.done;
-    if (this.#connection)
-      return this.#list(this.#connection).catch((error: unknown) => this.#fail(describeError(error)));
-    this.#become({ name: 'starting' });
-    this.#starting = { at: Date.now(), done: this.#start() };
-    return this.#starting.done;
+    this.#loading = { since: Date.now(), done: this.#loading.done.then(() => this.#look()) };
+    return this.#loading.done;
   }
 
   async settled(patienceMs: number): Promise<void> {
-    const left = this.#starting.at + patienceMs - Date.now();
-    if (this.state.name === 'starting' && left > 0)
-      await Promise.race([this.#starting.done, sleep(left, undefined, { ref: false })]);
+    const left = this.#loading.since + patienceMs - Date.now();
+    if (left > 0) await Promise.race([this.#loading.done, sleep(left, undefined, { ref: false })]);
+  }
+
+  async signIn(): Promise<void> {
+    await this.#authorize(this.state.name === 'needs sign-in' ? this.state.challenge : {});
+    await this.#supervisor.stop();
+    await this.refresh();
+  }
+
+  async signOut(): Promise<void> {
+    await this.stop();
+    await this.#account?.update(async () => undefined);
+    this.#cache.delete(this.#cacheKey);
+    this.#show(undefined);
+    await this.refresh();
+  }
+
+  readResource(uri: string, caller = this.#unattended): Promise<Content[]> {
+    return this.#use(caller, (connection) => connection.readResource(uri, caller));
+  }
+
+  getPrompt(name: string, args: Record<string, string> = {}, caller = this.#unattended): Promise<PromptMessage[]> {
+    return this.#use(caller, (connection) => connection.getPrompt(name, args, caller));
+  }
+
+  complete(
+    ref: CompleteRequestParams['ref'],
+    argument: CompleteRequestParams['argument'],
+    others: Record<string, string> = {},
+  ): Promise<string[]> {
+    const params = { ref, argument, context: { arguments: others } };
+    return this.#use(this.#unattended, (connection) => connection.complete(params, this.#unattended));
+  }
+
+  rootsChanged(): void {
+    this.#supervisor.connection?.rootsChanged();
   }
 
   async dispose(): Promise<void> {
-    this.#disposed = true;
-    await this.#connection?.close();
+    this.#disposed.abort(new Error('The server was removed.'));
+    await this.stop();
   }
 
-  async #start(): Promise<void> {
-    let connection: Connection | undefined;
+  async #load(): Promise<void> {
     try {
-      const config = parseConfig(this.entry.value);
-      const { Connection } = await import('./connection');
-      if (this.#disposed) return;
-      connection = this.#connection = new Connection(config, this.entry.folder, this.env, {
-        closed: (why) => void (this.state.name === 'running' && this.#fail(why)),
-        toolsChanged: () => void (this.state.name === 'running' && this.refresh()),
-      });
-      await connection.open();
-      await this.#list(connection);
+      await this.#resolve();
+      const cached = this.#cache.get(this.#cacheKey);
+      if (!cached) return await this.#look();
+      this.#show(cached);
+      if (!this.#isKept) this.#supervisor.become({ name: 'idle' });
     } catch (error) {
-      await this.#fail(connection?.explain(error) ?? describeError(error));
+      this.#supervisor.become(this.#supervisor.failure(error));
     }
   }
 
-  async #list(connection: Connection): Promise<void> {
-    const config = parseConfig(this.entry.value);
-    const listed = (await connection.listTools()).filter(({ name }) => !config.disabledTools?.includes(name));
-    this.#become(
-      { name: 'running' },
-      listed.map((tool) => this.#toTool(tool, config, connection)),
-    );
+  async #resolve(): Promise<ServerConfig> {
+    const { entry, host } = this;
+    const config = (this.config = await host.resolve(entry));
+    const usesOAuth =
+      'url' in config && !Object.keys(config.headers ?? {}).some((name) => /^authorization$/i.test(name));
+    this.#account = usesOAuth ? new Account(entry, config, { ...host, secrets: host.oauth.secrets }) : undefined;
+    const credentials = await this.#account?.read();
+    this.signedIn = credentials?.tokens !== undefined;
+    this.#cacheKey = digest([launchKey({ ...entry, value: config }), credentials?.id]);
+    return config;
   }
 
-  async #fail(reason: string): Promise<void> {
-    const connection = this.#connection;
-    this.#connection = undefined;
-    this.#become({ name: 'failed', reason });
-    await connection?.close();
+  async #look(): Promise<void> {
+    const running = this.#supervisor.connection;
+    try {
+      await this.#request(this.#unattended, async (connection) => {
+        if (connection === running) await this.#list(connection, this.#disposed.signal);
+      });
+      if (!this.#isKept) await this.#supervisor.stop();
+    } catch (error) {
+      if (running && running === this.#supervisor.connection)
+        await this.#supervisor.stop(this.#supervisor.failure(error));
+    }
   }
 
-  #become(state: ServerState, tools: readonly Tool[] = []): void {
-    this.state = state;
-    this.tools = tools;
+  async #open(stopped: AbortSignal): Promise<Connection> {
+    const [config, { Connection }] = await Promise.all([this.#resolve(), import('./connection')]);
+    const { host, log } = this;
+    const { name, folder } = this.entry;
+    const timeoutSeconds = () => optionsOf(this.entry).timeout ?? TIMEOUT_SECONDS;
+    const known = { account: this.#account, era: this.#listing?.era };
+    return Connection.open({ name, config, folder, env: host.env, host, log, timeoutSeconds, ...known }, stopped);
+  }
+
+  async #list(connection: Connection, stopped: AbortSignal): Promise<void> {
+    const listing = await connection.list(stopped);
+    this.#show(listing);
+    try {
+      this.#cache.set(this.#cacheKey, listing);
+    } catch (error) {
+      this.log.add(`Its lists could not be cached: ${describeError(error)}`);
+    }
+  }
+
+  #show(listing: Listing | undefined): void {
+    this.#tools.update(this.entry, this.config, listing);
+    this.#listing = listing;
     this.changed();
   }
 
-  #toTool(listed: ListedTool, config: ServerConfig, connection: Connection): Tool {
-    const { name: server, scope } = this.entry;
-    const program = 'command' in config ? [config.command, config.args] : config.url;
-    return {
-      server,
-      name: listed.name,
-      description: typeof listed.description === 'string' ? listed.description : '',
-      inputSchema: isJsonObject(listed.inputSchema) ? listed.inputSchema : {},
-      provider: { scope, id: digest([scope, server, program]) },
-      alwaysLoad: config.alwaysLoad,
-      readOnlyHint: listed.annotations?.readOnlyHint === true,
-      serverInstructions: connection.instructions,
-      prepare: (input) => ({
-        effects: [{ kind: 'call-out' }],
-        run: (context) =>
-          (this.#connection ?? connection)
-            .callTool(listed.name, input, context)
-            .then(toToolResult, (error: unknown) => {
-              throw new ToolError(`The call to ${server} failed. ${connection.explain(error)}`, 'check-first');
-            }),
-      }),
+  readonly #use: Use = (caller, work) => {
+    this.#isKept = true;
+    return this.#request(caller, work);
+  };
+
+  /** Sends a request again only after a refusal that shows that it did not run. */
+  async #request<T>(caller: Caller, work: (connection: Connection) => Promise<T>): Promise<T> {
+    const supervisor = this.#supervisor;
+    for (let renewals = 0, signIns = 0; ;) {
+      this.#disposed.signal.throwIfAborted();
+      let connection: Connection | undefined;
+      try {
+        connection = await untilAborted(supervisor.connect(), caller.signal);
+        return await work(connection);
+      } catch (error) {
+        if (error instanceof SignInRequired) {
+          if (connection && !error.challenge.stepUp) supervisor.retire(connection, supervisor.failure(error));
+          if (!caller.chat || ++signIns > MOST_SIGN_INS) throw error;
+          await this.#authorize(error.challenge, caller).catch((cause: unknown) => {
+            throw Object.assign(error, { cause });
+          });
+        } else if (!(error instanceof SessionExpired) || ++renewals > 1) throw error;
+        if (connection) supervisor.retire(connection);
+      }
+    }
+  }
+
+  /** Requests that are refused together share one sign-in. */
+  #authorize(challenge: Challenge, caller?: Caller): Promise<void> {
+    const server = this.entry.name;
+    const visit = async (url: string) => {
+      const message = challenge.stepUp ? `Grant ${server} more access.` : `Sign in to ${server}.`;
+      if (!(await openPage(this.host, { server, message, url }, caller))) throw new Error('The user declined.');
     };
+    const run = async () => {
+      const [{ signIn }] = await Promise.all([import('./oauth/sign-in'), this.#resolve()]);
+      const account = this.#account;
+      if (!account) throw new Error('Only a remote server without an Authorization header can be signed in to.');
+      const signal = AbortSignal.any([this.#disposed.signal, (caller ?? this.#unattended).signal]);
+      await signIn({ server, account, challenge, host: this.host.oauth, visit, signal });
+    };
+    return (this.#signingIn ??= run().finally(() => (this.#signingIn = undefined)));
   }
 }
