@@ -1,6 +1,7 @@
 import { EventEmitter } from 'node:events';
 import { toMarkdown } from '../conversation/markdown';
 import type { ChatSummary, ConversationStore } from '../conversation/store';
+import { describeError } from '../text/errors';
 import { Chat } from './chat';
 import type { Services } from './services';
 
@@ -82,9 +83,10 @@ export class Chats extends EventEmitter<{ switch: []; activity: [] }> {
   #restore(): Chat {
     try {
       return this.#bringToFront(this.store.currentId);
-    } catch {
-      // It stays in the history, where opening it says what is wrong.
-      return this.#bringToFront();
+    } catch (error) {
+      const chat = this.#bringToFront();
+      chat.live.setStatus(`The last chat could not be opened. ${describeError(error)}`);
+      return chat;
     }
   }
 

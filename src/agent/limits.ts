@@ -10,7 +10,8 @@ const SAME_FAILURES = 4;
 export class Limits {
   #steps = 0;
   readonly #dollarsBefore: number;
-  #failure = { calls: '', times: 0 };
+  /** How often each round of calls has failed since one succeeded. */
+  readonly #failures = new Map<string, number>();
 
   constructor(private readonly usage: Usage) {
     this.#dollarsBefore = usage.knownDollars;
@@ -21,10 +22,9 @@ export class Limits {
   }
 
   countRound(calls: readonly Call[], results: readonly ToolResult[]): void {
-    const failed = results.every(({ isError }) => isError)
-      ? JSON.stringify(calls.map(({ name, input }) => [name, input]))
-      : '';
-    this.#failure = { calls: failed, times: failed && failed === this.#failure.calls ? this.#failure.times + 1 : 1 };
+    if (!results.every(({ isError }) => isError)) return this.#failures.clear();
+    const round = JSON.stringify(calls.map(({ name, input }) => [name, input]));
+    this.#failures.set(round, (this.#failures.get(round) ?? 0) + 1);
   }
 
   /** Why the turn must pause before its next request, if it must. */
@@ -32,7 +32,8 @@ export class Limits {
     const spent = this.usage.knownDollars - this.#dollarsBefore;
     if (this.#steps >= maxSteps) return `Paused after ${count(this.#steps, 'step')} (patchbay.maxSteps).`;
     if (spent >= maxSpend) return `Paused after spending about $${spent.toFixed(2)} (patchbay.maxSpend).`;
-    if (this.#failure.times >= SAME_FAILURES) return `Paused: the same call failed ${SAME_FAILURES} times in a row.`;
+    if (Math.max(...this.#failures.values()) >= SAME_FAILURES)
+      return `Paused: the same call failed ${SAME_FAILURES} times.`;
     return undefined;
   }
 }

@@ -6,7 +6,7 @@ import { storableContent, type Reply } from '../claude/reply';
 import { buildRequest } from '../claude/request';
 import type { Conversation } from '../conversation/conversation';
 import type { NoticeItem, ToolChoice } from '../protocol/items';
-import { count } from '../text/count';
+import { count, estimateTokens } from '../text/count';
 import { Dispatcher, NEVER_RAN, type Call } from '../tools/dispatch';
 import { displayName } from '../tools/names';
 import { ToolError, type ChatScope } from '../tools/tool';
@@ -76,6 +76,10 @@ export class Turn {
     const { conversation, live, signal } = this;
     const { effort, compactAt } = this.services.settings();
     const { claude, model } = await this.#connect();
+    if (estimateTokens(conversation.history.unsentText) > model.contextTokens) {
+      const advice = 'Edit it, or choose a model with a larger one.';
+      throw new ApiFailure(`The message does not fit the window of ${model.id}. ${advice}`, 'choose-model');
+    }
     if (isDue(conversation, model, compactAt)) await this.compact();
     await this.#context.update(model);
     signal.throwIfAborted();
@@ -125,6 +129,7 @@ export class Turn {
     const closeAll = async (error: ToolError) => {
       for (const call of calls) round.received(call);
       await Promise.all(calls.map((call) => round.finished(call, 'error', error.result)));
+      this.#limits.countRound(calls, [error.result]);
     };
 
     switch (reason) {

@@ -54,8 +54,9 @@ export class ConversationStore {
     const wanted = query.trim().toLowerCase();
     const found: ChatSummary[] = [];
     for (const id of namesIn(this.#root).filter(isChatId)) {
-      const updatedAt = statSync(this.#logPath(id), { throwIfNoEntry: false })?.mtimeMs;
-      if (updatedAt === undefined) continue;
+      const hasLog = existsSync(this.#logPath(id));
+      if (!hasLog && !this.details(id).get('draft')) continue;
+      const updatedAt = statSync(hasLog ? this.#logPath(id) : this.#folder(id)).mtimeMs;
       const title = await this.title(id);
       const has = (text: string) => text.toLowerCase().includes(wanted);
       if (has(title) || (await this.#said(id)).some(has)) found.push({ id, title, updatedAt });
@@ -68,10 +69,9 @@ export class ConversationStore {
     const known = this.details(id).get('title');
     if (known) return known;
     const first = (await this.#said(id)).find((text) => text.trim());
-    if (!first) return 'New chat';
-    const title = clip(first.trim().replace(/\s+/g, ' '), LONGEST_TITLE);
-    this.details(id).set('title', title);
-    return title;
+    if (first) this.details(id).set('title', asTitle(first));
+    const draft = this.details(id).get('draft');
+    return asTitle(first ?? (draft ? `Draft: ${draft}` : 'New chat'));
   }
 
   /** A new chat with the events before number `n`, copied as they are. Returns its id. */
@@ -108,6 +108,7 @@ export class ConversationStore {
   }
 }
 
+const asTitle = (text: string) => clip(text.trim().replace(/\s+/g, ' '), LONGEST_TITLE);
 const isChatId = (id: string) => /^[0-9a-f-]{36}$/.test(id);
 
 function wordsIn(event: Logged | null): string[] {

@@ -25,6 +25,19 @@ describe('chat history', () => {
     assert.equal(existsSync(birds.folder), false);
   });
 
+  it('lists a chat that is only a draft so far', async () => {
+    const host = await start();
+    host.chats.saveDraft(host.chat.conversation.id, 'Half a thought');
+    assert.deepEqual(await titles(host), ['Draft: Half a thought']);
+  });
+
+  it('refuses a message that cannot fit the window, without cutting it', async () => {
+    const host = await start({ settings: { model: 'local-model' } });
+    await host.ask('word '.repeat(150_000));
+    assert.match(host.items.at(-1).text, /does not fit the window of local-model/);
+    assert.equal(host.api.requests.length, 0);
+  });
+
   it('finds a chat whose log is torn and whose other files are gone', async () => {
     const host = await start();
     await host.ask('About birds');

@@ -56,7 +56,9 @@ async function run({ code, memoryBytes }: ScriptJob): Promise<void> {
   const wasmMemory = new WebAssembly.Memory({ initial: 256, maximum: memoryBytes / 65_536 });
   const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(variant, { wasmMemory }));
   const vm = quickJs.newRuntime({ maxStackSizeBytes: 256_000 }).newContext();
-  const post = vm.newFunction('post', (json) => void port.postMessage(JSON.parse(vm.getString(json))));
+  const post = vm.newFunction('post', (json) => {
+    port.postMessage(JSON.parse(vm.getString(json)));
+  });
   const start = vm.unwrapResult(vm.evalCode(PRELUDE));
   const deliver = vm.unwrapResult(vm.callFunction(start, vm.undefined, post, vm.newString(code)));
   const advance = () => {
