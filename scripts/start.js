@@ -21,6 +21,7 @@ const { executable, isDesktop } = await findEditor();
 const standIn = hasKey ? undefined : await startStandIn(join(workspace, 'todo.md'));
 const profile = new Profile(folder, { isDesktop });
 profile.writeSettings({
+  'workbench.startupEditor': 'readme',
   'patchbay.mcpServers': {
     everything: everythingServer(),
     files: filesystemServer(workspace),

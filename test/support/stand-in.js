@@ -1,4 +1,5 @@
 // Stands in for Claude when `npm start` has no key. Whatever it is asked, it reads one file through a real server.
+import { randomBytes } from 'node:crypto';
 import { call, FakeApi, resultsIn, say, search } from './fake-api/index.js';
 
 const INTRODUCTION =
@@ -17,9 +18,13 @@ function nextStep(body, path) {
   return [say(`${outcome}\n\n${result.text.trim().replaceAll(/^/gm, '> ')}\n\n${FAREWELL}`)];
 }
 
+/** A chat outlives the fake API, whose own ids begin again at 1 with each start. */
+const withUniqueId = (block) =>
+  block.type === 'tool_use' ? { ...block, id: `toolu_${randomBytes(8).toString('hex')}` } : block;
+
 /** Starts a fake API that reads `path` through the filesystem server named `files`. */
 export async function startStandIn(path) {
   const api = await FakeApi.start();
-  api.fallback = (body) => ({ content: nextStep(body, path), thinking: false, paceMs: 15 });
+  api.fallback = (body) => ({ content: nextStep(body, path).map(withUniqueId), thinking: false, paceMs: 15 });
   return api;
 }
