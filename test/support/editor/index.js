@@ -28,6 +28,7 @@ export class Editor {
    *   files, homeFiles    { 'relative/path': content }
    *   env                 more variables; `ANTHROPIC_API_KEY: undefined` leaves the key out
    *   trust               false opens the workspace in Restricted Mode
+   *   open                a .code-workspace file among `files`, to open in place of the folder
    *   viewport            { width, height }
    */
   async start(options = {}) {
@@ -51,7 +52,7 @@ export class Editor {
     const launch = {
       executable,
       profile: this.profile,
-      workspace: this.workspace,
+      workspace: join(this.workspace, option('open', '')),
       trust: option('trust', true),
       viewport: option('viewport', { width: 1280, height: 800 }),
       env: {
