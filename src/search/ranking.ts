@@ -1,81 +1,172 @@
-import { stem } from 'porter2';
-import { isJsonObject, type Tool } from '../tools/tool';
-import { pairs, words } from './words';
+import { ExactNames } from './exact-names';
+import { profile, type Described, type Profile } from './profile';
+import { QueryReader, type Concept, type Query } from './query';
+import { inSlices } from './slices';
+import { loadThesaurus, SYNONYM, type Thesaurus } from './thesaurus';
 
 export interface Searchable {
   /** The name that the model calls it by. */
   readonly name: string;
-  readonly tool: Pick<Tool, 'server' | 'name' | 'description' | 'inputSchema'>;
+  readonly tool: Described;
 }
 
-const SATURATION = 1.2;
-const LENGTH_PENALTY = 0.75;
-const PAIR_WEIGHT = 0.25;
-
-const FIELDS: { weight: number; text: (tool: Searchable['tool']) => string }[] = [
-  { weight: 3, text: (tool) => tool.name },
-  { weight: 1.5, text: (tool) => tool.server ?? '' },
-  { weight: 1, text: (tool) => tool.description },
-  { weight: 0.3, text: (tool) => Object.keys(argumentsOf(tool)).join(' ') },
-  { weight: 0.3, text: (tool) => argumentTexts(tool, 'enum') },
-  { weight: 0.2, text: (tool) => argumentTexts(tool, 'description') },
-];
-
-function argumentsOf({ inputSchema: { properties } }: Searchable['tool']) {
-  return isJsonObject(properties) ? properties : {};
+export interface Match<T> {
+  readonly item: T;
+  /** In units of one word that no other tool has, so that it means the same in a catalogue of any size. */
+  readonly score: number;
+  /** About how much of the query the tool accounts for, where 1 is all. */
+  readonly share: number;
+  /** Whether the query is this tool's name, or has its name in it. */
+  readonly named: 'exactly' | 'in passing' | undefined;
 }
 
-function argumentTexts(tool: Searchable['tool'], keyword: string): string {
-  const values = Object.values(argumentsOf(tool)).flatMap((argument) =>
-    isJsonObject(argument) ? argument[keyword] : [],
-  );
-  return values.filter((value) => typeof value === 'string').join(' ');
+/** The tools that have a term, and its weight in each. */
+interface Postings {
+  ids: number[];
+  weights: number[];
 }
 
-/** Stems, exact word forms and pairs of stems, kept apart by their spelling. */
-function terms(forms: string[]): string[] {
-  const stems = forms.map(stem);
-  return [...stems, ...forms.map((form) => `=${form}`), ...pairs(stems, ' ')];
-}
+const LONGEST_QUERY = 1_000;
+const SHORTLIST = 40;
+/** What a tool gains when the query accounts for every word of its name. */
+const WHOLE_NAME_BONUS = 0.5;
+/** A concept's best match in a tool counts in full, and each other match this much. */
+const FURTHER_MATCH = 0.4;
+const TWO_WORD_MATCH = 1.3;
+/** How far a word's rarity is drawn to that of its commonest synonym: "show" is no more telling than "get". */
+const SYNONYM_PULL = 0.6;
+const NO_POSTINGS: Postings = { ids: [], weights: [] };
 
-/** BM25F over a fixed list of tools. An exact name always comes first. */
+const profiles = new WeakMap<Described, Profile>();
+
+/** BM25F over a fixed list of tools, in which a word may match through the thesaurus. An exact name comes first. */
 export class SearchIndex<T extends Searchable> {
-  readonly #frequencies = new Map<string, Map<number, number>>();
-  readonly #named = new Map<string, Set<number>>();
+  readonly #postings = new Map<string, Postings>();
+  readonly #names = new ExactNames();
+  readonly #reader: QueryReader;
 
-  constructor(private readonly items: readonly T[]) {
-    for (const field of FIELDS) {
-      const texts = items.map(({ tool }) => words(field.text(tool)));
-      const average = texts.reduce((sum, text) => sum + text.length, 0) / texts.length;
-      texts.forEach((text, id) => {
-        const weight = field.weight / (1 - LENGTH_PENALTY + (LENGTH_PENALTY * text.length) / average);
-        for (const term of terms(text)) {
-          const byItem = this.#frequencies.get(term) ?? new Map<number, number>();
-          this.#frequencies.set(term, byItem.set(id, (byItem.get(id) ?? 0) + weight));
-        }
-      });
-    }
-    items.forEach(({ name, tool }, id) => {
-      for (const spelling of [name, tool.name, `${tool.server}/${tool.name}`]) {
-        this.#named.set(spelling, (this.#named.get(spelling) ?? new Set<number>()).add(id));
-      }
+  private constructor(
+    private readonly items: readonly T[],
+    thesaurus: Thesaurus,
+  ) {
+    this.#reader = new QueryReader(thesaurus, (term) => this.#postings.has(term));
+  }
+
+  static async of<T extends Searchable>(items: readonly T[]): Promise<SearchIndex<T>> {
+    const index = new SearchIndex(items, await loadThesaurus());
+    await inSlices(items, (item, id) => index.#add(item, id));
+    return index;
+  }
+
+  /** Up to `limit` matches, best first. */
+  search(fullText: string, limit: number): Match<T>[] {
+    const text = fullText.slice(0, LONGEST_QUERY);
+    const query = this.#reader.read(text);
+    const scores = this.#score(query);
+    const named = new Map<number, Match<T>['named']>([
+      ...this.#names.within(text).map((id) => [id, 'in passing'] as const),
+      ...this.#names.of(fullText).map((id) => [id, 'exactly'] as const),
+    ]);
+    const meant = strongestMeanings(query.concepts);
+    const whole = query.concepts.reduce((sum, { term }) => sum + this.#rarity(term), 0) || 1;
+    const unit = rarity(1, this.items.length);
+    const matches = [...new Set([...named.keys(), ...highest(scores, Math.max(limit, SHORTLIST))])].map((id) => {
+      const item = this.items[id]!;
+      const score = (scores[id]! / unit) * (1 + WHOLE_NAME_BONUS * this.#nameShare(item, meant));
+      return { item, score, share: scores[id]! / whole, named: named.get(id) };
     });
+    const standing = ({ named: how }: Match<T>) => [undefined, 'in passing', 'exactly'].indexOf(how);
+    return matches.toSorted((a, b) => standing(b) - standing(a) || b.score - a.score).slice(0, limit);
   }
 
-  search(query: string, limit: number): T[] {
-    const scores = new Map<number, number>();
-    for (const term of new Set(terms(words(query)))) {
-      const matches = this.#frequencies.get(term) ?? new Map<number, number>();
-      const rarity = Math.log(1 + (this.items.length - matches.size + 0.5) / (matches.size + 0.5));
-      const weight = rarity * (term.includes(' ') ? PAIR_WEIGHT : 1);
-      for (const [id, frequency] of matches) {
-        scores.set(id, (scores.get(id) ?? 0) + (weight * frequency) / (frequency + SATURATION));
+  #add({ name, tool }: T, id: number): void {
+    if (!profiles.has(tool)) profiles.set(tool, profile(tool));
+    const { terms, weights } = profiles.get(tool)!;
+    terms.forEach((term, i) => {
+      const postings = this.#postings.get(term);
+      if (!postings) return void this.#postings.set(term, { ids: [id], weights: [weights[i]!] });
+      postings.ids.push(id);
+      postings.weights.push(weights[i]!);
+    });
+    this.#names.add(id, name, tool);
+  }
+
+  #score({ concepts, wording }: Query): Float32Array {
+    const scores = new Float32Array(this.items.length);
+    const best = new Float32Array(this.items.length);
+    for (const concept of concepts) {
+      best.fill(0);
+      const ceiling = this.#worth(concept);
+      for (const [term, strength] of concept.meanings) {
+        const worth =
+          concept.weight * strength * Math.min(ceiling, this.#rarity(term)) * (term.includes(' ') ? TWO_WORD_MATCH : 1);
+        const { ids, weights } = this.#postings.get(term)!;
+        for (let i = 0; i < ids.length; i++) {
+          const id = ids[i]!;
+          const score = worth * weights[i]!;
+          scores[id]! += Math.max(0, score - best[id]!) + FURTHER_MATCH * Math.min(score, best[id]!);
+          best[id] = Math.max(score, best[id]!);
+        }
       }
     }
-    for (const id of this.#named.get(query.trim()) ?? []) scores.set(id, Number.MAX_VALUE);
-    return [...scores]
-      .toSorted(([a, scoreA], [b, scoreB]) => scoreB - scoreA || a - b)
-      .slice(0, limit)
-      .map(([id]) => this.items[id]!);
+    for (const [term, strength] of wording) {
+      const worth = strength * this.#rarity(term);
+      const { ids, weights } = this.#postings.get(term) ?? NO_POSTINGS;
+      for (let i = 0; i < ids.length; i++) scores[ids[i]!]! += worth * weights[i]!;
+    }
+    return scores;
   }
+
+  /** The most that a match of this concept can count. */
+  #worth({ term, meanings }: Concept): number {
+    const own = this.#rarity(term);
+    const synonyms = [...meanings].filter(([, strength]) => strength >= SYNONYM).map(([other]) => this.#rarity(other));
+    return own ** (1 - SYNONYM_PULL) * Math.min(own, ...synonyms) ** SYNONYM_PULL;
+  }
+
+  #nameShare({ tool }: T, meant: ReadonlyMap<string, number>): number {
+    let [matched, whole] = [0, 0];
+    for (const term of profiles.get(tool)!.name) {
+      matched += this.#rarity(term) * (meant.get(term) ?? 0);
+      whole += this.#rarity(term);
+    }
+    return whole && matched / whole;
+  }
+
+  #rarity(term: string): number {
+    return rarity((this.#postings.get(term) ?? NO_POSTINGS).ids.length, this.items.length);
+  }
+}
+
+/** The matches that were named, or that score at least this share of the first one's score. */
+export function frontRunners<T>(matches: readonly Match<T>[], share: number): T[] {
+  return matches.filter(({ named, score }) => named ?? score >= share * matches[0]!.score).map(({ item }) => item);
+}
+
+function rarity(having: number, all: number): number {
+  return Math.log(1 + (all - having + 0.5) / (having + 0.5));
+}
+
+/** Each stem that the query may mean, and how surely. */
+function strongestMeanings(concepts: readonly Concept[]): Map<string, number> {
+  const meant = new Map<string, number>();
+  for (const { meanings } of concepts) {
+    for (const [term, strength] of meanings) {
+      for (const part of term.split(' ')) meant.set(part, Math.max(strength, meant.get(part) ?? 0));
+    }
+  }
+  return meant;
+}
+
+/** The positions of the highest scores above zero. Of equal scores, the earlier comes first. */
+function highest(scores: Float32Array, amount: number): number[] {
+  const top: number[] = [];
+  let floor = 0;
+  for (let id = 0; id < scores.length; id++) {
+    const score = scores[id]!;
+    if (score <= floor) continue;
+    top.splice(top.findLastIndex((other) => scores[other]! >= score) + 1, 0, id);
+    if (top.length > amount) floor = scores[top.pop()!]!;
+  }
+  return top;
 }

@@ -1,5 +1,6 @@
 import { EventEmitter } from 'node:events';
-import { SearchIndex } from '../search/ranking';
+import { SearchIndex, type Match } from '../search/ranking';
+import { inSlices } from '../search/slices';
 import { Entry } from './entry';
 import { displayName } from './names';
 import type { AbsentServer, Tool, ToolSource } from './tool';
@@ -14,13 +15,13 @@ interface Snapshot {
   byName: Map<string, Entry>;
   entries: Entry[];
   setAside: SetAside[];
-  index?: SearchIndex<Entry>;
+  index?: Promise<SearchIndex<Entry>>;
 }
 
 /** Every tool from every source, under the names that the model uses. */
 export class Catalogue extends EventEmitter<{ setAside: [] }> {
   readonly #sources: ToolSource[] = [];
-  readonly #entryOf = new WeakMap<Tool, Entry>();
+  readonly #entries = new WeakMap<Tool, Entry>();
   #snapshot?: Snapshot;
 
   /** Where two tools claim one name, the source added first keeps it. */
@@ -60,23 +61,44 @@ export class Catalogue extends EventEmitter<{ setAside: [] }> {
 
   /** The tools that match `query`, best first. */
   async search(query: string, limit: number): Promise<Entry[]> {
+    return (await this.matches(query, limit)).map(({ item }) => item);
+  }
+
+  /** The same, with how well each matches. */
+  async matches(query: string, limit: number): Promise<Match<Entry>[]> {
+    if (!this.#fresh()) await inSlices(this.#lists().flat(), (tool) => this.#entryOf(tool));
     const snapshot = this.#current();
-    snapshot.index ??= new SearchIndex(snapshot.entries);
-    return snapshot.index.search(query, limit);
+    snapshot.index ??= SearchIndex.of(snapshot.entries.filter(({ tool }) => !isCore(tool)));
+    return (await snapshot.index).search(query, limit);
+  }
+
+  /** Asks a server for its tools again. */
+  async refresh(server: string): Promise<void> {
+    await Promise.all(this.#sources.map(async (source) => source.refresh?.(server)));
+  }
+
+  #lists(): (readonly Tool[])[] {
+    return this.#sources.map((source) => source.tools());
+  }
+
+  #fresh(): Snapshot | undefined {
+    return this.#lists().every((list, i) => list === this.#snapshot?.lists[i]) ? this.#snapshot : undefined;
   }
 
   #current(): Snapshot {
-    const lists = this.#sources.map((source) => source.tools());
-    if (!this.#snapshot?.lists.every((list, i) => list === lists[i])) this.#snapshot = this.#collect(lists);
-    return this.#snapshot;
+    return (this.#snapshot = this.#fresh() ?? this.#collect(this.#lists()));
+  }
+
+  #entryOf(tool: Tool): Entry {
+    if (!this.#entries.has(tool)) this.#entries.set(tool, new Entry(tool));
+    return this.#entries.get(tool)!;
   }
 
   #collect(lists: (readonly Tool[])[]): Snapshot {
     const byName = new Map<string, Entry>();
     const setAside: SetAside[] = [];
     for (const tool of lists.flat()) {
-      const entry = this.#entryOf.get(tool) ?? new Entry(tool);
-      this.#entryOf.set(tool, entry);
+      const entry = this.#entryOf(tool);
       const rival = byName.get(entry.name);
       const reason = entry.problem ?? (rival && `Its name is taken by ${displayName(rival.tool)}.`);
       if (reason) setAside.push({ tool, reason });
@@ -84,4 +106,9 @@ export class Catalogue extends EventEmitter<{ setAside: [] }> {
     }
     return { lists, byName, setAside, entries: [...byName.values()].toSorted((a, b) => (a.name < b.name ? -1 : 1)) };
   }
+}
+
+/** Claude always has these, so among search results they would only take the place of others. */
+function isCore({ alwaysLoad, provider }: Tool): boolean {
+  return alwaysLoad === true && provider.scope === 'builtin';
 }

@@ -1,8 +1,8 @@
 import { digest } from '../storage/digest';
-import { count } from '../text/count';
+import { count, estimateTokens } from '../text/count';
 import { catalogueName } from './names';
 import { InputSchema } from './schema/input-schema';
-import type { Tool, ToolDefinition } from './tool';
+import type { JsonObject, Tool, ToolDefinition } from './tool';
 
 const LARGEST_DEFINITION = 200_000;
 const DEEPEST_SCHEMA = 100;
@@ -13,16 +13,14 @@ export class Entry {
   /** Why the model cannot be given this tool. */
   problem: string | undefined;
   /** About how many characters its definition has. */
-  readonly size: number = 0;
+  readonly size: number;
   #schema?: InputSchema;
   #fingerprint?: string;
 
   constructor(readonly tool: Tool) {
     this.name = catalogueName(tool);
-    this.problem = findProblem(tool);
-    if (!this.problem) this.size = this.name.length + tool.description.length + JSON.stringify(tool.inputSchema).length;
-    if (this.size > LARGEST_DEFINITION)
-      this.problem = `Its definition is over ${count(LARGEST_DEFINITION, 'character')} long.`;
+    this.size = this.name.length + tool.description.length + jsonLength(tool.inputSchema, DEEPEST_SCHEMA);
+    this.problem = findProblem(tool, this.size);
   }
 
   get schema(): InputSchema {
@@ -45,16 +43,27 @@ export class Entry {
   }
 }
 
-function findProblem({ inputSchema }: Tool): string | undefined {
-  const { type = 'object' } = inputSchema;
-  if (![type].flat().includes('object')) return `Its input schema has type ${JSON.stringify(type)}, not "object".`;
-  if (isDeeperThan(inputSchema, DEEPEST_SCHEMA))
-    return `Its input schema is nested over ${DEEPEST_SCHEMA} levels deep.`;
+/** About how many tokens these definitions take. */
+export function tokensOf(entries: readonly Entry[]): number {
+  return estimateTokens({ length: entries.reduce((sum, { size }) => sum + size, 0) });
+}
 
+function findProblem({ inputSchema: { type = 'object' } }: Tool, size: number): string | undefined {
+  if (![type].flat().includes('object')) return `Its input schema has type ${JSON.stringify(type)}, not "object".`;
+  if (size === Infinity) return `Its input schema is nested over ${DEEPEST_SCHEMA} levels deep.`;
+  if (size > LARGEST_DEFINITION) return `Its definition is over ${count(LARGEST_DEFINITION, 'character')} long.`;
   return undefined;
 }
 
-function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1));
+/** About how long `value` is as JSON, or Infinity if it is deeper than `levels`. This runs for every tool, so it builds nothing. */
+function jsonLength(value: unknown, levels: number): number {
+  if (typeof value === 'string') return value.length + '""'.length;
+  if (typeof value !== 'object' || value === null) return String(value).length;
+  if (levels === 0) return Infinity;
+  let length = '{}'.length;
+  for (const key in value) {
+    const label = Array.isArray(value) ? ','.length : key.length + '"":,'.length;
+    length += label + jsonLength((value as JsonObject)[key], levels - 1);
+  }
+  return length;
 }

@@ -2,6 +2,7 @@ import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/valida
 import { propertyName } from '../names';
 import { isJsonObject, type JsonObject, type ToolDefinition } from '../tool';
 import { flattenRoot } from './flatten';
+import { withoutDeadWeight } from './prune';
 import { upgradeSchema } from './upgrade';
 import { mapSchema, withoutDanglingRefs } from './walk';
 
@@ -17,7 +18,7 @@ export class InputSchema {
   constructor(schema: JsonObject) {
     this.#own = upgradeSchema(schema);
     const renamed = mapSchema(flattenRoot(this.#own), (node) => this.#withLegalKeys(node));
-    this.forModel = { ...withoutDanglingRefs(renamed), type: 'object' };
+    this.forModel = { ...withoutDeadWeight(withoutDanglingRefs(renamed)), type: 'object' };
   }
 
   /** The model's arguments under the tool's own property names. */
