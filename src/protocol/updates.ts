@@ -1,10 +1,19 @@
-import type { Item, ReplyItem } from './items';
+import type { CallItem, Item, NoticeItem, ReplyItem, StoredContent, UserItem } from './items';
+import type { Meter } from './meter';
 import type { OpenQuestion } from './questions';
 
-/** What the extension tells the panel. */
-export type Update = ChatUpdate | ({ type: 'chat' } & ChatSnapshot) | { type: 'setup'; setup: Setup };
+/** What the extension tells the panel. None grows with the length of the chat. */
+export type Update =
+  | Exclude<ChatUpdate, { type: 'item' }>
+  | { type: 'summary'; index: number; summary: Summary }
+  | ({ type: 'chat' } & Omit<ChatSnapshot, 'items'> & Page)
+  | { type: 'meter'; meter: Meter }
+  | { type: 'setup'; setup: Setup }
+  | { type: 'draft'; text: string }
+  | { type: 'chips'; chips: Chip[] }
+  | { type: 'focus' };
 
-/** A change to the chat on show. None grows with the length of the chat. */
+/** A change to a chat. */
 export type ChatUpdate =
   | { type: 'item'; index: number; item: Item }
   | { type: 'delta'; index: number; kind: ReplyItem['kind']; text: string }
@@ -27,14 +36,65 @@ export interface Activity {
   questions: OpenQuestion[];
 }
 
+export const PAGE_LENGTH = 40;
+
+/** A stretch of the transcript. `start` is the position of its first item. */
+export interface Page {
+  start: number;
+  summaries: Summary[];
+}
+
+/** An item without its heavy parts, which the panel asks for when they are opened. */
+export type Summary = UserSummary | ReplyItem | CallSummary | NoticeItem;
+
+export type StoredMedia = Exclude<StoredContent, { type: 'text' }>;
+
+export interface UserSummary extends Omit<UserItem, 'attachments'> {
+  attachments: { label: string; image?: StoredMedia }[];
+}
+
+export type CallDetails = Pick<CallItem, 'input' | 'preview' | 'result'>;
+
+export interface CallSummary extends Omit<CallItem, keyof CallDetails> {
+  /** The command, path or query that tells this call from others of its tool. */
+  subject: string;
+  /** The file that it changed. */
+  edited?: string;
+  images: StoredMedia[];
+}
+
+/** Something that will go with the next message. */
+export interface Chip {
+  id: string;
+  label: string;
+  icon: string;
+}
+
+/** What the composer offers after `@`, `/` or `#`. */
+export interface Suggestion {
+  kind: 'file' | 'folder' | 'problems' | 'resource' | 'prompt' | 'skill' | 'command' | 'tool' | 'server';
+  name: string;
+  description?: string;
+}
+
 /** What the panel shows around the chat. */
 export interface Setup {
   model: string;
+  effort?: string;
   key: 'stored' | 'environment' | 'missing';
+  /** The endpoint's host, unless it is Anthropic's. */
+  gateway?: string;
+  keyCheck?: KeyCheck;
+  /** Undefined where the endpoint has none. */
+  serverTools?: readonly string[];
+  recent: { id: string; title: string }[];
   servers: ServerStatus[];
   consents: ConsentRequest[];
   problems: Problem[];
 }
+
+/** Whether the key works with the model. `alternative` is a model that it does work with. */
+export type KeyCheck = { state: 'checking' | 'works' } | { state: 'refused'; text: string; alternative?: string };
 
 export interface Problem {
   subject: string;

@@ -1,4 +1,5 @@
-import type { Intent, IntentName, IntentReply } from '../protocol/intents';
+import { batch } from '@preact/signals';
+import type { Intent, IntentName, IntentReply, Value } from '../protocol/intents';
 import type { Update } from '../protocol/updates';
 import { apply, failure } from './state';
 
@@ -8,19 +9,27 @@ const vscode = acquireVsCodeApi();
 const waiting = new Map<number, (reply: IntentReply) => void>();
 let lastId = 0;
 
-window.addEventListener('message', ({ data }: MessageEvent<(Update | IntentReply)[]>) => {
-  for (const message of data) {
-    if (message.type === 'reply') waiting.get(message.id)?.(message);
-    else apply(message);
-  }
-});
+window.addEventListener('message', ({ data }: MessageEvent<(Update | IntentReply)[]>) =>
+  batch(() => {
+    for (const message of data) {
+      if (message.type === 'reply') waiting.get(message.id)?.(message);
+      else apply(message);
+    }
+  }),
+);
 
-/** Sends an intent and says whether the extension carried it out. If it did not, the panel shows why. */
-export async function request<Name extends IntentName>(name: Name, intent: Intent<Name>): Promise<boolean> {
+/** Sends an intent. If the extension cannot carry it out, the panel shows why and the value is undefined. */
+export async function request<Name extends IntentName>(
+  name: Name,
+  intent: Intent<Name>,
+): Promise<Value<Name> | undefined> {
   const id = ++lastId;
   vscode.postMessage({ id, name, intent });
-  const { error } = await new Promise<IntentReply>((resolve) => waiting.set(id, resolve));
+  const { value, error } = await new Promise<IntentReply>((resolve) => waiting.set(id, resolve));
   waiting.delete(id);
-  failure.value = error;
-  return error === undefined;
+  if (error !== undefined) failure.value = error;
+  return value as Value<Name> | undefined;
 }
+
+/** A click handler that runs one of Patchbay's commands. */
+export const command = (name: Intent<'command'>['name']) => () => void request('command', { name });

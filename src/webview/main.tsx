@@ -1,38 +1,36 @@
 import '@vscode/codicons/dist/codicon.css';
-import '../../media/panel.css';
+import '../../media/styles/base.css';
+import '../../media/styles/content.css';
+import '../../media/styles/transcript.css';
+import '../../media/styles/questions.css';
+import '../../media/styles/composer.css';
+import '../../media/styles/welcome.css';
 import { render } from 'preact';
-import { Composer } from './composer';
+import { Attention } from './attention';
+import { Composer } from './composer/composer';
 import { request } from './extension';
-import { Icon } from './icon';
-import { Attention, Welcome } from './setup';
-import { activity, failure, items, setup } from './state';
-import { Transcript } from './transcript';
-
-function Status() {
-  const { running, status, questions } = activity.value;
-  const working = running && questions.length === 0;
-  return (
-    <p class="muted status" role="status">
-      {working && <Icon name="loading" spin />} {failure.value ?? status ?? (working ? 'Working…' : '')}
-    </p>
-  );
-}
+import { Questions } from './questions/questions';
+import { chatId, focusRequests, page, setup } from './state';
+import { Scroller } from './transcript/scroller';
+import { Status, Transcript } from './transcript/transcript';
+import { Welcome } from './welcome';
 
 function Panel() {
+  if (!chatId.value) return null;
   return (
     <>
       {setup.value && <Attention setup={setup.value} />}
-      <main>
-        <div class="transcript">
-          {setup.value && items.value.length === 0 && <Welcome setup={setup.value} />}
-          <Transcript />
-          <Status />
-        </div>
-      </main>
+      <Scroller>
+        {setup.value && page.value.summaries.length === 0 && <Welcome setup={setup.value} />}
+        <Transcript key={chatId.value} />
+        <Status />
+      </Scroller>
+      <Questions />
       <Composer />
     </>
   );
 }
 
 render(<Panel />, document.body);
+window.addEventListener('focus', () => document.activeElement === document.body && focusRequests.value++);
 void request('ready', {});

@@ -1,35 +1,37 @@
 import * as vscode from 'vscode';
-import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
-import { Panel } from './panel';
+import { Attachments } from './attachments';
+import { chatCommands, contextCommands, offerFixes } from './commands';
+import { Connection } from './connection';
+import { intentHandlers } from './intents';
+import { Panel, SIDE_VIEW, TAB } from './panel';
+import { describeSetup } from './setup';
+import { Suggestions } from './suggestions';
 
 export function chatPanel(core: Core): Feature {
-  const { context, chats, account, catalogue, changes } = core;
-  const panel = new Panel(core);
-  const showSetup = () => void panel.showSetup();
-  const openChat = () => vscode.commands.executeCommand('patchbay.chat.focus');
+  const { context, chats, catalogue, changes } = core;
+  const attachments = new Attachments(core);
+  const connection = new Connection(core);
+  const parts = { attachments, connection, suggestions: new Suggestions(core, attachments) };
+  const setup = () => describeSetup(core, connection.keyCheck);
+  const panel = new Panel(core, attachments, setup, intentHandlers(core, parts));
+
+  const showSetup = () => panel.showSetup();
   catalogue.on('setAside', showSetup);
+  chats.on('activity', showSetup);
   context.subscriptions.push(
-    vscode.window.registerWebviewViewProvider('patchbay.chat', panel, {
-      webviewOptions: { retainContextWhenHidden: true },
-    }),
+    vscode.window.registerWebviewViewProvider(
+      SIDE_VIEW,
+      { resolveWebviewView: (view) => panel.showIn(view) },
+      { webviewOptions: { retainContextWhenHidden: true } },
+    ),
+    vscode.window.registerWebviewPanelSerializer(TAB, { deserializeWebviewPanel: async (tab) => panel.showIn(tab) }),
     vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('patchbay') && showSetup()),
     context.secrets.onDidChange(showSetup),
     changes.event(showSetup),
-    registerCommands({
-      openChat,
-      newChat: () => Promise.all([chats.startNew(), openChat()]),
-      async ask(question?: unknown) {
-        const text =
-          typeof question === 'string' ? question : await vscode.window.showInputBox({ title: 'Ask Claude' });
-        if (!text?.trim()) return;
-        const chat = chats.current;
-        await Promise.all([openChat(), chat.send(text)]);
-        await chat.idle;
-      },
-      setApiKey: () => account.askForKey(),
-      openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:patchbay.patchbay'),
-    }),
+    chatCommands(core, panel, parts),
+    contextCommands(core, panel, parts),
+    offerFixes(),
   );
   return { shutDown: () => chats.dispose() };
 }
