@@ -1,23 +1,68 @@
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
 import { Policy } from '../permissions/policy';
-import type { Rule, Rules } from '../permissions/rules';
-import { isJsonObject } from '../tools/tool';
-import type { Feature } from './feature';
-import { scopedSetting, type Scoped } from './settings';
+import { parseRules, ruleLists } from '../permissions/rules';
+import { count } from '../text/count';
+import type { Catalogue } from '../tools/catalogue';
+import { registerCommands } from './commands';
+import type { Core, Feature } from './feature';
+import { scopedSetting } from './settings';
 
-export function workspacePolicy(storage: string, _features: readonly Feature[]): Policy {
-  return new Policy(permissionRules, storage);
-}
+const SETTING = 'patchbay.permissions';
+const OPEN_RULES = { label: 'Open Settings', command: 'workbench.action.openSettings', args: [SETTING] };
 
-function permissionRules(): Rules {
-  const scopes = scopedSetting('permissions');
-  const listed = (kind: keyof Rules, from: Scoped[]) =>
-    from.flatMap(({ value }) => (isJsonObject(value) ? (value[kind] ?? []) : [])).filter(isRule);
-  const user = scopes.filter(({ scope }) => scope === 'user');
-  return { allow: listed('allow', user), ask: listed('ask', scopes), deny: listed('deny', scopes) };
-}
-
-function isRule(rule: unknown): rule is Rule {
-  return (
-    typeof rule === 'string' || (isJsonObject(rule) && typeof rule.tool === 'string' && isJsonObject(rule.args ?? {}))
+export function workspacePolicy(storage: string, features: readonly Feature[], catalogue?: Catalogue): Policy {
+  return new Policy(
+    {
+      home: homedir(),
+      folders: () => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
+      isTrusted: () => vscode.workspace.isTrusted,
+      rules: () => ruleLists(scopedSetting('permissions')),
+      governingFiles: () => features.flatMap((feature) => feature.governingFiles?.() ?? []),
+      tools: () => catalogue?.entries ?? [],
+    },
+    storage,
   );
+}
+
+export function permissions(core: Core): Feature {
+  const { context, changes } = core;
+  context.subscriptions.push(
+    registerCommands({ managePermissions: () => manage(core) }),
+    vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration(SETTING) && changes.fire()),
+  );
+  return {
+    // The editor's folder for the user's settings, which holds every extension's storage.
+    governingFiles: () => [join(context.globalStorageUri.fsPath, '..', '..')],
+    problems: () =>
+      parseRules(ruleLists(scopedSetting('permissions'))).malformed.map(({ action, text, problem }) => ({
+        subject: `The ${action} rule ${text} is malformed`,
+        text: `${problem} ${action === 'allow' ? 'It allows nothing.' : 'Until it is mended, every call asks.'}`,
+        fix: OPEN_RULES,
+      })),
+  };
+}
+
+async function manage({ policy, consent, chats, changes }: Core): Promise<void> {
+  const items = [
+    ...policy.grantsIn(chats.current.scope).map((grant) => ({ label: grant.title, description: `allowed ${grant.span}`, given: grant })),
+    ...consent.list().map((given) => ({ label: given.name, description: 'may run from this workspace’s files', given })),
+  ].toSorted((a, b) => a.description.localeCompare(b.description) || a.label.localeCompare(b.label));
+  if (items.length === 0) {
+    const message = 'You have granted nothing in this chat or workspace. Rules that you wrote are in the settings.';
+    if (await vscode.window.showInformationMessage(message, OPEN_RULES.label))
+      await vscode.commands.executeCommand(OPEN_RULES.command, SETTING);
+    return;
+  }
+  const picked = await vscode.window.showQuickPick(items, {
+    title: 'Manage Permissions',
+    placeHolder: 'Tick what to revoke, then press OK',
+    canPickMany: true,
+    matchOnDescription: true,
+  });
+  if (!picked?.length) return;
+  for (const { given } of picked) given.revoke();
+  changes.fire();
+  void vscode.window.showInformationMessage(`Revoked ${count(picked.length, 'permission')}.`);
 }

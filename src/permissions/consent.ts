@@ -1,12 +1,14 @@
+import { EventEmitter } from 'node:events';
 import { join } from 'node:path';
 import { digest } from '../storage/digest';
 import { Records } from '../storage/records';
 
 /** What the user has agreed to run from this workspace's files. Kept outside the workspace, and tied to the content. */
-export class Consent {
+export class Consent extends EventEmitter<{ revoke: [] }> {
   readonly #records: Records<{ name: string }>;
 
   constructor(workspaceStorage: string) {
+    super();
     this.#records = new Records(join(workspaceStorage, 'consent'));
   }
 
@@ -16,5 +18,15 @@ export class Consent {
 
   give(name: string, content: unknown): void {
     this.#records.set(digest(content), { name });
+  }
+
+  list(): { name: string; revoke(): void }[] {
+    return this.#records.entries().map(([key, { name }]) => ({
+      name,
+      revoke: () => {
+        this.#records.delete(key);
+        this.emit('revoke');
+      },
+    }));
   }
 }

@@ -1,78 +1,100 @@
-import { join } from 'node:path';
-import { Records } from '../storage/records';
-import type { ChatScope, Effect, JsonObject, Tool } from '../tools/tool';
-import { ruleMatches, ruleText, type Rule, type Rules } from './rules';
+import { BUILTIN, type ChatScope, type Effect, type JsonObject } from '../tools/tool';
+import { guardFile, permitFile } from './file-access';
+import { alwaysAsks, permission, restriction, type Circumstances, type Finding } from './findings';
+import { Grants, type HeldGrant } from './grants';
+import { isInAny, realPath } from './paths';
+import { matchesCall, parseRules, type Rule, type RuleLists } from './rules';
+import { permitTool, ruleName, type KnownTool } from './tool-access';
+import { verdictOn, type Verdict } from './verdict';
+
+export type { Offer, Verdict } from './verdict';
 
 /** A call that is ready to run. */
-export interface Proposal {
-  tool: Tool;
-  /** Of the tool's definition. A grant holds for that definition only. */
-  fingerprint: string;
+export interface Proposal extends KnownTool {
   input: JsonObject;
   effects: readonly Effect[];
   chat: ChatScope;
 }
 
-export type Verdict =
-  | { action: 'allow' | 'deny'; reason: string }
-  | { action: 'ask'; reason: string; offers: Offer[]; change?: { before: string; after: string } };
-
-/** A way to allow more than this one call. */
-export interface Offer {
-  label: string;
-  /** Exactly what will be saved, and for how long. */
-  detail: string;
-  accept(): void;
-}
-
-interface Grant {
-  fingerprint: string;
-  definition: string;
+/** What the policy needs to know of the window. Each is asked anew for every decision. */
+export interface Workspace {
+  readonly home: string;
+  folders(): readonly string[];
+  isTrusted(): boolean;
+  rules(): RuleLists;
+  governingFiles(): readonly string[];
+  tools(): readonly KnownTool[];
 }
 
 /** Decides every call. Deny beats ask beats allow, and a call with any effect asks unless something allows it. */
 export class Policy {
-  readonly #workspaceGrants: Records<Grant>;
-
   constructor(
-    private readonly rules: () => Rules,
-    workspaceStorage: string,
-  ) {
-    this.#workspaceGrants = new Records(join(workspaceStorage, 'grants'));
+    private readonly workspace: Workspace,
+    private readonly storage: string,
+  ) {}
+
+  async judge(proposal: Proposal): Promise<Verdict> {
+    const { tool, input, effects, chat } = proposal;
+    const grants = new Grants(this.storage, chat.folder);
+    const now = this.#circumstances(grants.list(), this.workspace.governingFiles());
+    const isBuiltin = tool.provider.scope === BUILTIN.scope;
+    // Whichever built-in runs a command, the rules on `bash` are about it.
+    const names = isBuiltin && effects.some(({ kind }) => kind === 'run') ? [tool.name, 'bash'] : [ruleName(tool)];
+    const isAboutTool = (rule: Rule) => names.some((name) => matchesCall(rule, name, input));
+
+    const byName = tool.provider.scope === 'workspace' ? undefined : permission(now, isAboutTool);
+    const asTool = () => byName ?? permitTool(proposal, this.workspace.tools(), now);
+    const judgeEffect = async (effect: Effect): Promise<(Finding | undefined)[]> => {
+      if (effect.kind === 'call-out') return [asTool()];
+      const distrust = isBuiltin && !now.isTrusted && effect.kind !== 'read' ? alwaysAsks(UNTRUSTED) : undefined;
+      if (effect.kind !== 'run')
+        return [guardFile(effect, now), distrust, isBuiltin ? (byName ?? permitFile(effect, now)) : asTool()];
+      const { guards, permits } = (await import('./shell/command-access')).judgeCommand(effect, now, byName);
+      return [...guards, distrust, ...(isBuiltin ? permits : [asTool()])];
+    };
+
+    const findings = [
+      restriction(now.rules, isAboutTool),
+      effects.length > 0 ? brokenRestriction(now) : undefined,
+      ...(await Promise.all(effects.map(judgeEffect))).flat(),
+    ];
+    return verdictOn(
+      findings.filter((finding) => finding !== undefined),
+      grants,
+    );
   }
 
-  async judge({ tool, fingerprint, input, effects, chat }: Proposal): Promise<Verdict> {
-    const name = tool.server === undefined ? tool.name : `${tool.server}/${tool.name}`;
-    const rules = this.rules();
-    const match = (list: readonly Rule[]) => list.find((rule) => ruleMatches(rule, name, input));
+  /** For search results and automatic context. `allowedFolder` is one that the user has just let a call read. */
+  mayReadUnasked(path: string, allowedFolder?: string): boolean {
+    const now = this.#circumstances([], []);
+    const access = { kind: 'read', path } as const;
+    if (guardFile(access, now)) return false;
+    if (allowedFolder !== undefined && isInAny([allowedFolder], realPath(path))) return true;
+    return !brokenRestriction(now) && permitFile(access, now).action === 'allow';
+  }
 
-    const denying = match(rules.deny);
-    if (denying) return { action: 'deny', reason: `Denied by the rule ${ruleText(denying)}` };
-    const asking = match(rules.ask);
-    if (asking) return { action: 'ask', reason: `The rule ${ruleText(asking)} always asks`, offers: [] };
-    if (effects.length === 0) return { action: 'allow', reason: 'Has no effects' };
-    const allowing = tool.provider.scope !== 'workspace' && match(rules.allow);
-    if (allowing) return { action: 'allow', reason: `Allowed by the rule ${ruleText(allowing)}` };
+  /** What the user's clicks allow in this chat, its workspace's grants included. */
+  grantsIn(chat: ChatScope): HeldGrant[] {
+    return new Grants(this.storage, chat.folder).list();
+  }
 
-    const key = `${tool.provider.id} ${name}`;
-    const scopes = [
-      { label: 'Allow in this chat', where: 'in this chat', grants: new Records<Grant>(join(chat.folder, 'grants')) },
-      { label: 'Always allow', where: 'in this workspace', grants: this.#workspaceGrants },
-    ];
-    const granting = scopes.find(({ grants }) => grants.get(key)?.fingerprint === fingerprint);
-    if (granting) return { action: 'allow', reason: `You allowed ${name} ${granting.where}` };
-
-    const definition = JSON.stringify({ description: tool.description, inputSchema: tool.inputSchema }, null, 2);
-    const outdated = scopes.map(({ grants }) => grants.get(key)).find(Boolean);
+  #circumstances(grants: HeldGrant[], governingFiles: readonly string[]): Circumstances {
+    const { workspace } = this;
     return {
-      action: 'ask',
-      reason: outdated ? 'Its definition has changed since you allowed it' : 'No rule allows this yet',
-      change: outdated && { before: outdated.definition, after: definition },
-      offers: scopes.map(({ label, where, grants }) => ({
-        label,
-        detail: `Allows ${name} ${where}, with any arguments`,
-        accept: () => grants.set(key, { fingerprint, definition }),
-      })),
+      home: workspace.home,
+      folders: workspace.folders(),
+      isTrusted: workspace.isTrusted(),
+      rules: parseRules(workspace.rules()),
+      governingFiles: [this.storage, ...governingFiles],
+      grants,
     };
   }
+}
+
+const UNTRUSTED = 'Edits and commands always ask in a workspace that is not trusted';
+
+/** Nobody can tell what a malformed ask or deny rule was meant to stop. */
+function brokenRestriction({ rules }: Circumstances): Finding | undefined {
+  const broken = rules.malformed.find(({ action }) => action !== 'allow');
+  return broken && alwaysAsks(`Everything asks until the ${broken.action} rule ${broken.text} is mended`);
 }
