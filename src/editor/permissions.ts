@@ -46,8 +46,12 @@ export function permissions(core: Core): Feature {
 
 async function manage({ policy, consent, chats, changes }: Core): Promise<void> {
   const items = [
-    ...policy.grantsIn(chats.current.scope).map((grant) => ({ label: grant.title, description: `allowed ${grant.span}`, given: grant })),
-    ...consent.list().map((given) => ({ label: given.name, description: 'may run from this workspace’s files', given })),
+    ...policy
+      .grantsIn(chats.current.scope)
+      .map((grant) => ({ label: grant.title, description: `allowed ${grant.span}`, given: grant })),
+    ...consent
+      .list()
+      .map((given) => ({ label: given.name, description: 'may run from this workspace’s files', given })),
   ].toSorted((a, b) => a.description.localeCompare(b.description) || a.label.localeCompare(b.label));
   if (items.length === 0) {
     const message = 'You have granted nothing in this chat or workspace. Rules that you wrote are in the settings.';

@@ -38,7 +38,13 @@ export function permitFile({ kind, path }: FileAccess, now: Circumstances): Find
       reason: inside ? NO_RULE : `${real} is outside the workspace`,
       remedy: { kind: 'rule', title: `${kind}(${globFor(real, now)})` },
       wider: inside
-        ? [{ label: 'Allow workspace edits in this chat', span: 'in this chat', grant: { kind: 'rule', title: 'edit(**)' } }]
+        ? [
+            {
+              label: 'Allow workspace edits in this chat',
+              span: 'in this chat',
+              grant: { kind: 'rule', title: 'edit(**)' },
+            },
+          ]
         : [],
     }
   );

@@ -23,9 +23,27 @@ const WRAPPER_WORDS = 40;
 
 /** Syntax that adds nothing to what the commands inside it do. Anything else is doubted, later additions included. */
 const TRANSPARENT = new Set<SyntaxNode['type']>([
-  'Script', 'Statement', 'CompoundList', 'AndOr', 'Pipeline', 'Negation', 'Time', 'Subshell', 'BraceGroup', 'If', 'Elif',
-  'Redirected', 'FileDescriptor', 'HereString', 'HereDoc', 'HereDocDelimiter', 'HereDocBody',
-  'Literal', 'SingleQuoted', 'DoubleQuoted', 'Glob',
+  'Script',
+  'Statement',
+  'CompoundList',
+  'AndOr',
+  'Pipeline',
+  'Negation',
+  'Time',
+  'Subshell',
+  'BraceGroup',
+  'If',
+  'Elif',
+  'Redirected',
+  'FileDescriptor',
+  'HereString',
+  'HereDoc',
+  'HereDocDelimiter',
+  'HereDocBody',
+  'Literal',
+  'SingleQuoted',
+  'DoubleQuoted',
+  'Glob',
 ]);
 
 export function analyse(script: string, depth = 0): Analysis {
@@ -101,7 +119,8 @@ function fileOf({ operator, target }: Redirect): Analysis['redirections'] {
 
 /** A wrapper's own options are not known, so the command may start at any of its words. */
 function handedOn({ variables, words }: Words): Words[] {
-  if (!isWrapper(words[0]) && !/^(npx|bunx|uvx)$/.test(words[0] ?? '') && !/^(exec|run|dlx)$/.test(words[1] ?? '')) return [];
+  if (!isWrapper(words[0]) && !/^(npx|bunx|uvx)$/.test(words[0] ?? '') && !/^(exec|run|dlx)$/.test(words[1] ?? ''))
+    return [];
   return words.slice(1, WRAPPER_WORDS).map((_, i) => ({ variables, words: words.slice(i + 1) }));
 }
 

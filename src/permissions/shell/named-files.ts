@@ -21,9 +21,9 @@ export function foldersVisited({ commands, globs }: Analysis, cwd: string, home:
     const [, target = '-', ...more] = words;
     if (/^[-+]/.test(target) || globs.has(target) || variables.length + more.length > 0) return undefined;
     // Any earlier `cd` may have failed or been in a subshell, so each folder so far is a possible start.
-    for (const start of [...folders]) folders.add(resolve(start, withHome(target, home)));
+    const reached = [...folders].map((start) => resolve(start, withHome(target, home)));
     last = under(last, withHome(target, home));
-    folders.add(realPath(last));
+    for (const folder of [...reached, realPath(last)]) folders.add(folder);
     if (folders.size > MOST_FOLDERS) return undefined;
   }
   return [...folders];
@@ -56,8 +56,11 @@ function expand(glob: string, folder: string): string[] {
   let paths = [isAbsolute(glob) ? root : folder];
   for (const step of glob.slice(root.length).split('/').filter(Boolean)) {
     if (paths.length > MOST_FILES) break;
-    const matches = /[*?[]/.test(step) && picomatch(step, { posix: true, nobrace: true, noextglob: true, nonegate: true });
-    paths = paths.flatMap((path) => (matches ? entriesOf(path).filter((name) => matches(name)) : [step]).map((name) => under(path, name)));
+    const matches =
+      /[*?[]/.test(step) && picomatch(step, { posix: true, nobrace: true, noextglob: true, nonegate: true });
+    paths = paths.flatMap((path) =>
+      (matches ? entriesOf(path).filter((name) => matches(name)) : [step]).map((name) => under(path, name)),
+    );
   }
   return paths;
 }

@@ -1,6 +1,9 @@
 import { programName } from './patterns';
 
-const named = (pattern: RegExp) => (word = '') => pattern.test(programName(word));
+const named =
+  (pattern: RegExp) =>
+  (word = '') =>
+    pattern.test(programName(word));
 
 /** Runs the command that its arguments spell. */
 export const isWrapper = named(

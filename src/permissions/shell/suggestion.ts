@@ -5,7 +5,8 @@ const SUBCOMMAND = /^[a-z][\w:.-]*$/;
 /** What follows these says what is really done. */
 const GROUP = /^((npm|pnpm|yarn|bun) run|(gh|glab|docker|podman|aws|az|gcloud) \S+|docker compose)$/;
 /** These run or reconfigure anything, or cannot be taken back. */
-const OPEN_ENDED = /^(exec|x|dlx|run|eval|shell|api|config|alias|bisect|submodule|rebase|push|reset|clean|publish|delete|destroy|rm)$/;
+const OPEN_ENDED =
+  /^(exec|x|dlx|run|eval|shell|api|config|alias|bisect|submodule|rebase|push|reset|clean|publish|delete|destroy|rm)$/;
 
 /** The pattern to offer for a command, or undefined where even its exact words would allow too much. */
 export function suggestPattern({ variables, words }: Words): string | undefined {
