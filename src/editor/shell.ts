@@ -20,7 +20,9 @@ export function shell({ catalogue }: Core): Feature {
   });
   catalogue.add(shellTools(shells));
   return {
-    surroundings: () => ({ shell: `The bash tool runs ${program.name} on ${SYSTEMS[platform] ?? platform}, with no terminal.` }),
+    surroundings: () => ({
+      shell: `The bash tool runs ${program.name} on ${SYSTEMS[platform] ?? platform}, with no terminal.`,
+    }),
     shutDown: () => shells.dispose(),
   };
 }

@@ -68,7 +68,7 @@ export function parseRule(written: unknown): Rule {
   if (!inside.trim()) throw new Error('Its brackets are empty.');
   if (kind === 'bash') return { kind, text, pattern: commandPattern(inside) };
   if (inside.startsWith('!')) throw new Error('A glob cannot be negated. Use a rule in another list.');
-  return { kind: kind as 'read' | 'edit', text, glob: inside.trim() };
+  return { kind: kind as 'read' | 'edit', text, glob: inside.replace(/^\s+|(?<!\\)\s+$/g, '') };
 }
 
 function toolPattern(name: string): RegExp {

@@ -8,7 +8,7 @@ export interface Words {
   readonly words: readonly string[];
 }
 
-const ANY_WORDS = Symbol('*');
+const ANY_WORDS = '*';
 type Step = typeof ANY_WORDS | { word: RegExp; isOption: boolean };
 
 /** The inside of `bash(…)`. */

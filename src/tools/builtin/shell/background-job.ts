@@ -60,5 +60,7 @@ function numbered(shell: Shell, number: number): Job {
 const status = ({ ending }: Job, number: number) => `Job ${number}: ${ending ? describeEnding(ending) : 'Running'}`;
 
 function listing({ background }: Shell): string {
-  return background.map((job, i) => `${status(job, i + 1)}: ${clip(job.command, 200)}`).join('\n') || 'There are no jobs.';
+  return (
+    background.map((job, i) => `${status(job, i + 1)}: ${clip(job.command, 200)}`).join('\n') || 'There are no jobs.'
+  );
 }

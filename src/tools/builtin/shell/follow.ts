@@ -7,7 +7,11 @@ const SHOWN_CHARACTERS = 4_000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Shows a job's output on the card until it ends, the time is up or the user presses Stop. */
-export async function follow(job: Job, seconds: number, { signal, progress }: RunContext): Promise<'ended' | 'late' | 'stopped'> {
+export async function follow(
+  job: Job,
+  seconds: number,
+  { signal, progress }: RunContext,
+): Promise<'ended' | 'late' | 'stopped'> {
   let shown = '';
   const refresh = setInterval(() => {
     const latest = job.latest(SHOWN_CHARACTERS);

@@ -24,8 +24,10 @@ export class Output {
   get text(): string {
     const end = this.#trim();
     const missing = this.#total - this.#start.length - end.length;
-    const gap = `\n[${count(missing, 'character')} were not kept. Send the output to a file to read all of it.]\n`;
-    return stripVTControlCharacters(`${this.#start}${missing > 0 ? gap : ''}${end}`);
+    if (missing === 0) return stripVTControlCharacters(this.#start + end);
+    // Said at the end too, which stays in sight when the result is cut further.
+    const advice = `${count(missing, 'character')} from the middle were not kept. Send the output to a file to read it all.`;
+    return stripVTControlCharacters(`${this.#start}\n[…]\n${end}\n[${advice}]`);
   }
 
   /** The last `length` characters. */

@@ -70,13 +70,24 @@ export function powerShell(file: string): ShellProgram {
     name: 'PowerShell',
     syntax: 'other',
     file,
-    args: ['-NoProfile', '-NonInteractive', '-OutputFormat', 'Text', '-EncodedCommand', Buffer.from(POWERSHELL_SCRIPT, 'utf16le').toString('base64')],
+    args: [
+      '-NoProfile',
+      '-NonInteractive',
+      '-OutputFormat',
+      'Text',
+      '-EncodedCommand',
+      Buffer.from(POWERSHELL_SCRIPT, 'utf16le').toString('base64'),
+    ],
     unset: (variable) => `$env:${variable} = $null`,
   };
 }
 
 /** Always by its full path, so that no program in the workspace can stand in for it. */
-export function findShell(platform: NodeJS.Platform, env: NodeJS.ProcessEnv, exists: (path: string) => boolean): ShellProgram {
+export function findShell(
+  platform: NodeJS.Platform,
+  env: NodeJS.ProcessEnv,
+  exists: (path: string) => boolean,
+): ShellProgram {
   if (platform !== 'win32') {
     const folders = (env.PATH ?? '').split(':').filter((folder) => folder.startsWith('/'));
     return bash('bash', folders.map((folder) => `${folder}/bash`).find(exists) ?? '/bin/bash', 'pwd', WATCHDOG);
@@ -92,5 +103,7 @@ export function findShell(platform: NodeJS.Platform, env: NodeJS.ProcessEnv, exi
   );
   const gitBash = [...besideGit, ...installed].map((root) => win32.join(root, 'bin', 'bash.exe')).find(exists);
   if (gitBash) return bash('Git Bash', gitBash, 'pwd -W');
-  return powerShell(win32.join(variable('SYSTEMROOT') ?? 'C:\\Windows', 'System32/WindowsPowerShell/v1.0/powershell.exe'));
+  return powerShell(
+    win32.join(variable('SYSTEMROOT') ?? 'C:\\Windows', 'System32/WindowsPowerShell/v1.0/powershell.exe'),
+  );
 }

@@ -61,7 +61,10 @@ export class Shell {
     const state = this.#state ?? { cwd: this.options.folder(), changed: {} };
     if (existsSync(state.cwd)) return state;
     this.#state = { ...state, cwd: this.options.folder() };
-    throw new ToolError(`This command never ran: the folder ${state.cwd} is gone. The shell is now in ${this.#state.cwd}.`, 'later');
+    throw new ToolError(
+      `This command never ran: the folder ${state.cwd} is gone. The shell is now in ${this.#state.cwd}.`,
+      'later',
+    );
   }
 }
 

@@ -8,7 +8,8 @@ export interface ShellState {
 }
 
 /** Kept by the shell itself. */
-const VOLATILE = /^(__patchbay.*|BASH.*|EPOCH.*|S?RANDOM|SECONDS|LINENO|PIPESTATUS|FUNCNAME|DIRSTACK|HISTCMD|PWD|IFS|SHLVL|_)$/;
+const VOLATILE =
+  /^(__patchbay.*|BASH.*|EPOCH.*|S?RANDOM|SECONDS|LINENO|PIPESTATUS|FUNCNAME|DIRSTACK|HISTCMD|PWD|IFS|SHLVL|_)$/;
 
 /** The state in a shell's report, or undefined if the shell went without giving one. */
 export function readReport(report: string, program: ShellProgram): ShellState | undefined {
@@ -17,18 +18,24 @@ export function readReport(report: string, program: ShellProgram): ShellState | 
   if (!fresh || !last) return undefined;
   const set = [...last.declarations].filter(([name, text]) => fresh.declarations.get(name) !== text);
   const removed = [...fresh.declarations.keys()].filter((name) => !last.declarations.has(name));
-  return { cwd: last.cwd, changed: Object.fromEntries([...set, ...removed.map((name) => [name, program.unset(name)] as const)]) };
+  return {
+    cwd: last.cwd,
+    changed: Object.fromEntries([...set, ...removed.map((name) => [name, program.unset(name)] as const)]),
+  };
 }
 
 function readSnapshot(snapshot: string) {
   const [cwd = '', ...fields] = snapshot.split('\0');
-  const pairs = fields.flatMap((name, i) => (i % 2 === 0 && !VOLATILE.test(name) ? [[name, fields[i + 1] ?? ''] as const] : []));
+  const pairs = fields.flatMap((name, i) =>
+    i % 2 === 0 && !VOLATILE.test(name) ? [[name, fields[i + 1] ?? ''] as const] : [],
+  );
   return { cwd, declarations: new Map(pairs) };
 }
 
 /** The changes that can alter what a later command does. A plain variable acts only where it is spelled out. */
 export function influences({ changed }: ShellState): Record<string, string> {
   const isPlain = (name: string, declaration: string) =>
-    name === 'OLDPWD' || (/^declare -[-aA] /.test(declaration) && !/PATH$|IGNORE$|^(HOME|PS4|POSIXLY_CORRECT)$/.test(name));
+    name === 'OLDPWD' ||
+    (/^declare -[-aA] /.test(declaration) && !/PATH$|IGNORE$|^(HOME|PS4|POSIXLY_CORRECT)$/.test(name));
   return Object.fromEntries(Object.entries(changed).filter(([name, declaration]) => !isPlain(name, declaration)));
 }
