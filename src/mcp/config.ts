@@ -14,7 +14,7 @@ export interface ServerEntry {
   file?: string;
   /** How its file wants each `${input:id}` to be asked for. */
   inputs?: InputDefinition[];
-  /** What the user has switched in the Servers view. */
+  /** What the user has switched off in the Servers view. */
   switches?: Switches;
 }
 
@@ -129,7 +129,7 @@ export function optionsOf({ value, switches = {} }: ServerEntry): ServerOptions 
   const written = options.safeParse(entry).data ?? { disabled: entry.disabled === true };
   return {
     ...written,
-    disabled: switches.disabled ?? written.disabled,
+    disabled: switches.disabled || written.disabled,
     disabledTools: [...(written.disabledTools ?? []), ...(switches.disabledTools ?? [])],
   };
 }

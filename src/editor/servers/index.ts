@@ -1,47 +1,65 @@
 import * as vscode from 'vscode';
-import type { ServerEntry } from '../../mcp/config';
-import { ServerRegistry } from '../../mcp/registry';
-import { isJsonObject } from '../../tools/tool';
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
-import { scopedSetting } from '../settings';
+import { Actions } from './actions';
+import { addServer } from './add';
+import { attachablesOf } from './attachables';
+import { Diagnostics } from './diagnostics';
+import { importServers } from './import';
+import { complain } from './notices';
+import { Roster } from './roster';
+import { watchSources } from './sources';
+import { problemOf } from './states';
+import { serversView } from './view';
 
-export function servers({ context, catalogue, consent, changes, redactor }: Core): Feature {
-  const registry = new ServerRegistry({ consent, env: process.env, isTrusted: () => vscode.workspace.isTrusted });
-  const update = () => registry.update(serverEntries());
+export function servers(core: Core): Feature {
+  const { context, catalogue, changes } = core;
+  const roster = new Roster(core);
+  const { registry, signIns, sources } = roster;
+  const actions = new Actions(roster);
+  const diagnostics = new Diagnostics();
+  const update = () => {
+    roster.update();
+    diagnostics.update();
+  };
   catalogue.add(registry);
-  update();
   registry.on('change', () => changes.fire());
   context.subscriptions.push(
-    vscode.workspace.onDidChangeConfiguration(
-      (change) => change.affectsConfiguration('patchbay.mcpServers') && update(),
-    ),
-    vscode.workspace.onDidChangeWorkspaceFolders(update),
-    vscode.workspace.onDidGrantWorkspaceTrust(update),
-    registerCommands({ refreshServers: () => registry.refresh() }),
+    actions,
+    diagnostics,
+    serversView(roster, actions),
+    watchSources(update),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => registry.rootsChanged()),
+    vscode.window.registerUriHandler(signIns),
+    registerCommands({
+      ...actions.commands,
+      addServer: () => addServer(roster).catch(complain),
+      importServers: () => importServers(roster, context).catch(complain),
+      openServersFile: (file: string) => vscode.window.showTextDocument(vscode.Uri.file(file)),
+      pasteSignInAddress: () => signIns.askForAddress(),
+      refreshServers() {
+        update();
+        return registry.refresh();
+      },
+    }),
   );
+  update();
+
   return {
     servers: () =>
       registry.servers.map(({ entry, state, tools }) => ({ name: entry.name, state: state.name, tools: tools.length })),
     consents: () =>
-      registry.consentRequests.map((request) => ({ ...request, give: () => registry.giveConsent(request.id) })),
+      registry.consentRequests.map((request) => ({
+        ...request,
+        give: () => void actions.consent(request.id).catch(complain),
+      })),
     problems: () => [
-      ...registry.servers.flatMap(({ entry, state }) =>
-        state.name === 'failed' ? { subject: `${entry.name} failed`, text: redactor.mask(state.reason) } : [],
-      ),
-      ...registry.held
-        .filter(({ hold }) => hold === 'needs trust')
-        .map(({ entry }) => ({
-          subject: `${entry.name} is not started`,
-          text: 'This workspace defines it, and is not trusted.',
-        })),
+      ...sources.problems,
+      // The panel has cards of its own for consent.
+      ...roster.rows.filter(({ state }) => state !== 'needs consent').flatMap((row) => problemOf(row) ?? []),
     ],
+    attachables: () => registry.servers.flatMap(attachablesOf),
+    governingFiles: () => roster.governingFiles(),
     shutDown: () => registry.dispose(),
   };
-}
-
-function serverEntries(): ServerEntry[] {
-  return scopedSetting('mcpServers').flatMap(({ scope, folder, value }) =>
-    Object.entries(isJsonObject(value) ? value : {}).map(([name, entry]) => ({ name, scope, folder, value: entry })),
-  );
 }

@@ -2,22 +2,19 @@ import { statSync } from 'node:fs';
 import { describeError } from '../../text/errors';
 import { parseConfig, tryParseConfig, type HttpConfig, type ServerEntry, type StdioConfig } from '../config';
 import { cwdOf, variablesIn, withCommandSplit } from './resolve';
-import { absolutePath, expandKnown, references, type Reference, type VariableScope } from './variables';
+import { absolutePath, expandKnown, namesOf, type VariableScope } from './variables';
 
 /** What the user agrees to: the program or address, and every variable, secret and file that it will be given. */
 export function describeEntry({ value, file }: ServerEntry, scope: VariableScope): string {
   try {
     const config = parseConfig(value);
-    const named = (kind: Reference['kind']) => [
-      ...new Set(references(config).flatMap((reference) => (reference.kind === kind ? reference.name : []))),
-    ];
     return [
       ...('command' in config ? describeProgram(config, scope) : describeAddress(config)),
-      ...line('Gets from your environment', named('env')),
-      ...line('Gets the values that you enter for', named('input')),
+      ...line('Gets from your environment', namesOf('env', config)),
+      ...line('Gets the values that you enter for', namesOf('input', config)),
       ...line(
         'Gets the contents of',
-        named('file').map((path) => absolutePath(path, scope)),
+        namesOf('file', config).map((path) => absolutePath(path, scope)),
       ),
       ...(config.envFile ? [describeEnvFile(located(config.envFile, scope), scope)] : []),
       ...line('Defined in', file ? [file] : []),
@@ -30,8 +27,9 @@ export function describeEntry({ value, file }: ServerEntry, scope: VariableScope
 /** The files that decide what an entry runs or is given, whether or not they exist yet. */
 export function filesNamedBy({ value, file }: ServerEntry, scope: VariableScope): string[] {
   const config = tryParseConfig(value);
-  const read = references(config).flatMap(({ kind, name }) => (kind === 'file' ? name : []));
-  const given = [file, config?.envFile, ...read].flatMap((path) => (path ? located(path, scope) : []));
+  const given = [file, config?.envFile, ...namesOf('file', config)].flatMap((path) =>
+    path ? located(path, scope) : [],
+  );
   if (!config || !('command' in config)) return given;
   const folder = cwdOf(config, scope);
   // Words within an argument count too, for the script in `sh -c "node server.js"`.

@@ -1,7 +1,7 @@
 import { CONFIG_KEYS, ConfigError, parseConfig } from '../config';
 import { JsonError, parseJsonc, spanOf, type Path, type Span } from './jsonc';
 import { listServers, type Listed, type TimeUnit } from './listing';
-import { isJsonObject } from '../../tools/tool';
+import { isJsonObject, type JsonObject } from '../../tools/tool';
 import { normalise, spellingsOf } from './spellings';
 
 /** Something wrong in a config file, and where. */
@@ -31,7 +31,7 @@ export function findingsIn(text: string, unit: TimeUnit, setting?: string): Find
     .flatMap((server) => check(server).map(({ path, ...finding }) => ({ ...finding, span: spanOf(text, path)! })));
 }
 
-export function parseServersFile(text: string): unknown {
+export function parseServersFile(text: string): JsonObject {
   const content = parseJsonc(text);
   if (isJsonObject(content)) return content;
   throw new JsonError('The file must hold an object, such as { "mcpServers": {} }.', { offset: 0, length: 1 }, text);

@@ -1,6 +1,6 @@
 import type { ServerConfig } from '../config';
 import { looksSecret } from './secrets';
-import { references } from './variables';
+import { namesOf, references } from './variables';
 
 /** What a README writes where the reader's own value belongs. */
 const PLACEHOLDER =
@@ -18,7 +18,7 @@ export interface Lifted {
 /** The entry with `${input:id}` in place of each secret that is written into it. */
 export function liftSecrets(config: ServerConfig): Lifted {
   const secrets: Lifted['secrets'] = {};
-  const taken = new Set(references(config).flatMap(({ kind, name }) => (kind === 'input' ? name : [])));
+  const taken = new Set(namesOf('input', config));
 
   const asInput = (name: string, value: string) => {
     const stem = name.replace(/^-+/, '').replace(/[^\w.-]+/g, '-') || 'secret';

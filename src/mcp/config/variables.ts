@@ -34,7 +34,14 @@ export interface VariableScope {
   remember(secret: string): void;
 }
 
-export class VariableError extends Error {}
+export class VariableError extends Error {
+  constructor(
+    message: string,
+    readonly reference: Reference,
+  ) {
+    super(message);
+  }
+}
 
 const BRACED = /(?<escape>\$)?\$\{(?<body>[^{}]+)\}/;
 /** `$NAME` and `%NAME%` count only where they cannot be part of a password, a script or a percent-encoded address. */
@@ -58,6 +65,11 @@ const homeIn = (env: NodeJS.ProcessEnv) => env.USERPROFILE ?? env.HOME ?? homedi
 export function references(value: unknown): Reference[] {
   const found = stringsIn(value).flatMap((text) => [...text.matchAll(VARIABLE)].flatMap((match) => read(match) ?? []));
   return [...new Map(found.map((reference) => [JSON.stringify(reference), reference])).values()];
+}
+
+/** The names of the variables of one kind in a JSON value. */
+export function namesOf(kind: Reference['kind'], value: unknown): string[] {
+  return [...new Set(references(value).flatMap((reference) => (reference.kind === kind ? reference.name : [])))];
 }
 
 /** A JSON value with the variables in its strings filled in. What a variable holds is never expanded in turn. */
@@ -117,11 +129,12 @@ async function valueOf(reference: Reference, scope: VariableScope): Promise<stri
   const { kind, name, fallback } = reference;
   const found = await lookUp(reference, scope);
   const value = found || (fallback ?? found);
-  if (value === undefined) throw new VariableError(whyMissing(reference));
+  if (value === undefined) throw new VariableError(whyMissing(reference), reference);
   if (kind === 'input' || kind === 'editor') return value;
   if (scope.own?.[name] === undefined && holdsOwnKey(value, scope.env)) {
     throw new VariableError(
       `${name} holds Patchbay's own API key, which it gives to no one. Write \${input:key} there, and enter a key for this use.`,
+      reference,
     );
   }
   if (kind === 'file' || looksSecret(name, value)) scope.remember(value);

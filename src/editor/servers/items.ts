@@ -1,0 +1,141 @@
+import { hostname } from 'node:os';
+import * as vscode from 'vscode';
+import { optionsOf, tryParseConfig } from '../../mcp/config';
+import type { Server } from '../../mcp/server';
+import { clip } from '../../text/clip';
+import { count, estimateTokens } from '../../text/count';
+import { labelOf } from './places';
+import { inputsOf, type Row } from './roster';
+import { problemOf, STATES } from './states';
+
+const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+const LONGEST_TOOLTIP = 1_000;
+
+/** A line of the Servers view. */
+export interface Item extends vscode.TreeItem {
+  row: Row;
+  /** The tool that its checkbox switches. Without one, that is the server. */
+  tool?: string;
+  children?(): Item[];
+}
+
+export function serverItem(row: Row): Item {
+  const { entry, state, server } = row;
+  const { icon, color, meaning } = STATES[state];
+  const problem = problemOf(row);
+  const tools = server?.tools ?? [];
+  const config = tryParseConfig(entry.value);
+  const isRemote = config !== undefined && 'url' in config;
+  const machine = vscode.env.remoteName && `${isRemote ? 'from' : 'on'} ${hostname()}`;
+  const when = optionsOf(entry).alwaysLoad ? 'in every request' : 'if Claude loads them all';
+  const flags = [
+    state,
+    server && 'listed',
+    isRemote && (server?.signedIn ? 'signed-in' : 'signed-out'),
+    inputsOf(entry).length > 0 && 'secrets',
+  ];
+  const hasChildren = problem !== undefined || (server !== undefined && groups(row, server).length > 0);
+  return {
+    row,
+    // The view remembers by id what is folded, and a new problem should show at once.
+    id: `${row.id} ${problem ? 'problem' : ''}`,
+    label: entry.name,
+    description: [state, tools.length > 0 && tokens(tools), labelOf(entry), machine].filter(Boolean).join(' · '),
+    tooltip: [
+      `${entry.name}: ${state}`,
+      row.reason ?? meaning,
+      tools.length > 0 && `${count(tools.length, 'tool')}, ${tokens(tools)} ${when}`,
+      `Defined in: ${labelOf(entry)}`,
+      machine && `${isRemote ? 'Reached' : 'Runs'} ${machine}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    iconPath: new vscode.ThemeIcon(icon, color ? new vscode.ThemeColor(color) : undefined),
+    contextValue: `server|${flags.filter(Boolean).join('|')}|`,
+    checkboxState: checkbox(state !== 'disabled', entry.name),
+    collapsibleState: problem ? Expanded : hasChildren ? Collapsed : None,
+    children: () => [...problemItems(row), ...(server ? groups(row, server) : [])],
+  };
+}
+
+function problemItems(row: Row): Item[] {
+  const { text, fix } = problemOf(row) ?? {};
+  if (!text || !fix) return [];
+  const link = (label: string, command: string): Item => ({
+    row,
+    label,
+    iconPath: new vscode.ThemeIcon('arrow-right'),
+    command: { title: label, command, arguments: [row.id] },
+  });
+  // A line of a tree does not wrap, so each sentence gets one.
+  const sentences = text.split(/(?<=\.) (?=[A-Z])|\n+/).slice(0, 4);
+  return [
+    ...sentences.map((label) => ({ row, label, tooltip: text })),
+    link(fix.label, fix.command),
+    ...(row.state === 'failed'
+      ? [link('Show Log', 'patchbay.showServerLog'), link('Edit Entry', 'patchbay.editServer')]
+      : []),
+  ];
+}
+
+function groups(row: Row, { listedTools, resources, templates, prompts }: Server): Item[] {
+  const group = <T>(
+    label: string,
+    icon: string,
+    members: readonly T[],
+    toItem: (member: T) => Omit<Item, 'row'>,
+  ): Item[] =>
+    members.length === 0
+      ? []
+      : [
+          {
+            row,
+            id: `${row.id} ${label}`,
+            label,
+            description: String(members.length),
+            iconPath: new vscode.ThemeIcon(icon),
+            collapsibleState: Collapsed,
+            children: () => members.map((member) => ({ row, ...toItem(member) })),
+          },
+        ];
+  const tooltip = ({ description }: { description?: unknown }) =>
+    typeof description === 'string' ? clip(description, LONGEST_TOOLTIP) : undefined;
+  return [
+    ...group('Tools', 'tools', listedTools, (tool) => ({ ...toolItem(row, tool), tooltip: tooltip(tool) })),
+    ...group('Resources', 'files', [...resources, ...templates], (resource) => ({
+      label: resource.name,
+      description: 'uri' in resource ? resource.uri : resource.uriTemplate,
+      tooltip: tooltip(resource),
+    })),
+    ...group('Prompts', 'comment', prompts, (prompt) => ({
+      label: prompt.name,
+      description: prompt.arguments?.map(({ name }) => name).join(', '),
+      tooltip: tooltip(prompt),
+    })),
+  ];
+}
+
+function toolItem({ id, entry }: Row, tool: Server['listedTools'][number]): Omit<Item, 'row'> {
+  const { name } = tool;
+  const { disabledTools, enabledTools } = optionsOf({ ...entry, switches: {} });
+  if (disabledTools?.includes(name) || enabledTools?.includes(name) === false) {
+    return { label: name, description: 'off in the entry', iconPath: new vscode.ThemeIcon('circle-slash') };
+  }
+  return {
+    id: `${id} tool ${name}`,
+    label: name,
+    tool: name,
+    description: tokens([tool]),
+    checkboxState: checkbox(!entry.switches?.disabledTools?.includes(name), name),
+  };
+}
+
+function checkbox(isOn: boolean, name: string): vscode.TreeItem['checkboxState'] {
+  return { state: isOn ? Checked : Unchecked, tooltip: `Turn ${name} ${isOn ? 'off' : 'on'}` };
+}
+
+function tokens(tools: readonly { name: string; description?: string; inputSchema: unknown }[]): string {
+  const definitions = tools.map(({ name, description, inputSchema }) => [name, description, inputSchema]);
+  return `~${count(estimateTokens(JSON.stringify(definitions)), 'token')}`;
+}

@@ -1,0 +1,104 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import * as vscode from 'vscode';
+import type { ServerEntry } from '../../mcp/config';
+import { PROJECT_FILES, SETTINGS, type Layout } from '../../mcp/config/drafts';
+import { parseServersFile } from '../../mcp/config/findings';
+import { JsonError, positionAt, spanOf, type Path, type Span } from '../../mcp/config/jsonc';
+import { listServers } from '../../mcp/config/listing';
+
+/** A file that holds servers. */
+export interface Place extends Pick<ServerEntry, 'scope' | 'file'> {
+  layout: Layout;
+}
+
+export const USER_SETTINGS: Place = { scope: 'user', layout: SETTINGS };
+
+export function projectFiles(folder: string): (Place & { file: string })[] {
+  return Object.entries(PROJECT_FILES).map(([name, layout]) => ({
+    scope: 'workspace',
+    file: join(folder, name),
+    layout,
+  }));
+}
+
+export function folderSettings(folder: string): Place & { file: string } {
+  return { scope: 'workspace', file: join(folder, '.vscode', 'settings.json'), layout: SETTINGS };
+}
+
+export function labelOf({ file }: Pick<Place, 'file'>): string {
+  return file ? vscode.workspace.asRelativePath(file) : 'User settings';
+}
+
+export function rangeOf(text: string, { offset, length }: Span): vscode.Range {
+  const [start, end] = [positionAt(text, offset), positionAt(text, offset + length)];
+  return new vscode.Range(start.line, start.column, end.line, end.column);
+}
+
+/** Shows a place in an editor, creating its file if need be. */
+export async function open({ file }: Place): Promise<vscode.TextEditor> {
+  if (!file) return openSettings('workbench.action.openSettingsJson');
+  if (!existsSync(file)) {
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, '', { flag: 'wx' });
+  }
+  return vscode.window.showTextDocument(vscode.Uri.file(file));
+}
+
+/** Shows the file that holds an entry, with the cursor on its name. */
+export async function reveal(entry: ServerEntry): Promise<{ editor: vscode.TextEditor; path: Path | undefined }> {
+  let editor = await open({ ...entry, layout: SETTINGS });
+  let path = pathOf(entry, editor.document.getText());
+  if (!path && !entry.file && vscode.env.remoteName) {
+    editor = await openSettings('workbench.action.openRemoteSettingsFile');
+    path = pathOf(entry, editor.document.getText());
+  }
+  if (path) select(editor, path);
+  return { editor, path };
+}
+
+export function select(editor: vscode.TextEditor, path: Path): void {
+  const text = editor.document.getText();
+  const range = rangeOf(text, spanOf(text, path) ?? { offset: 0, length: 0 });
+  editor.selection = new vscode.Selection(range.start, range.start);
+  editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
+}
+
+/** Changes a document and saves it. The editor keeps its encoding, and Undo takes the change back. */
+export async function rewrite({ document }: vscode.TextEditor, change: (text: string) => string): Promise<void> {
+  const name = vscode.workspace.asRelativePath(document.uri);
+  if (document.isDirty) throw new Error(`${name} has changes that are not saved. Save or revert them, and try again.`);
+  const text = document.getText();
+  const edit = new vscode.WorkspaceEdit();
+  try {
+    edit.replace(document.uri, rangeOf(text, { offset: 0, length: text.length }), change(text));
+  } catch (error) {
+    throw new Error(`${name} was left as it is.`, { cause: error });
+  }
+  await vscode.workspace.applyEdit(edit);
+  if (document.isDirty && !(await document.save())) throw new Error(`${name} could not be saved.`);
+}
+
+function pathOf({ name, file }: ServerEntry, text: string): Path | undefined {
+  const isSettings = !file?.endsWith('mcp.json');
+  try {
+    return listServers(parseServersFile(text)).findLast(
+      (listed) => listed.name === name && (!isSettings || listed.path.includes(SETTINGS.key)),
+    )?.path;
+  } catch (error) {
+    if (error instanceof JsonError) return undefined;
+    throw error;
+  }
+}
+
+/** The user's settings have no path that an extension could know: in a remote window they are on another machine. */
+async function openSettings(command: string): Promise<vscode.TextEditor> {
+  await vscode.commands.executeCommand(command);
+  const editor = vscode.window.activeTextEditor;
+  if (editor && isUserSettings(editor.document.uri)) return editor;
+  throw new Error('Your settings.json did not open. Open it yourself, and try again.');
+}
+
+export function isUserSettings({ path }: vscode.Uri): boolean {
+  return /\/(User|Machine|profiles\/[^/]+)\/settings\.json$/.test(path);
+}

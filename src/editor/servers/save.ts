@@ -1,0 +1,37 @@
+import type { ServerEntry } from '../../mcp/config';
+import { withServer } from '../../mcp/config/drafts';
+import { liftSecrets } from '../../mcp/config/lift-secrets';
+import { ownerOf } from '../../mcp/config/owner';
+import type { Draft } from '../../mcp/config/snippet';
+import { open, rewrite, select, type Place } from './places';
+import type { Roster } from './roster';
+
+/** Writes servers into a file, and their secrets into SecretStorage. Says how many secrets were moved. */
+export async function saveDrafts(roster: Roster, drafts: Draft[], place: Place): Promise<number> {
+  const lifted = drafts.map((draft) => ({ ...draft, ...liftSecrets(draft.config) }));
+  const change = (text: string) => lifted.reduce((edited, draft) => withServer(edited, place.layout, draft), text);
+  const editor = await open(place);
+  // A trial, so that nothing is asked or stored for a file that cannot take the entries.
+  await rewrite(editor, (text) => change(text) && text);
+
+  let moved = 0;
+  // Secrets go first: the server starts as soon as the file is saved.
+  for (const { name, config, inputs, secrets } of lifted) {
+    const entry: ServerEntry = { name, scope: place.scope, file: place.file, folder: '', value: config, inputs };
+    await roster.forget(entry);
+    for (const [id, secret] of Object.entries(secrets)) {
+      if (secret === undefined) continue;
+      await roster.inputs.set(ownerOf(entry), id, secret);
+      moved++;
+    }
+    if (drafts.length === 1) await roster.askForInputs(entry, 'missing');
+  }
+  await rewrite(editor, change);
+  select(editor, [place.layout.key, drafts[0]!.name]);
+  roster.update();
+  return moved;
+}
+
+export function isTaken(roster: Roster, name: string, { scope, file }: Place): boolean {
+  return roster.entries.some((entry) => entry.name === name && entry.scope === scope && entry.file === file);
+}

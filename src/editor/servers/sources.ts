@@ -1,0 +1,90 @@
+import * as vscode from 'vscode';
+import type { ServerEntry } from '../../mcp/config';
+import { PROJECT_FILES } from '../../mcp/config/drafts';
+import { parseServersFile } from '../../mcp/config/findings';
+import { listServers, type Listed } from '../../mcp/config/listing';
+import { readText } from '../../mcp/config/read-text';
+import type { Problem } from '../../protocol/updates';
+import { describeError } from '../../text/errors';
+import { scopedSetting } from '../settings';
+import { folderSettings, labelOf, projectFiles, type Place } from './places';
+
+/** A save may empty a file before it fills it. */
+const SETTLE_MS = 200;
+
+export const openFolders = () => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+
+/** The entries in settings and in the workspace's config files. */
+export class Sources {
+  /** The files that could not be read this time. */
+  problems: Problem[] = [];
+  readonly #lastGood = new Map<string, Listed[]>();
+
+  /** Widest first, since the last entry with a name is the one that counts. */
+  read(): ServerEntry[] {
+    this.problems = [];
+    const settings = settingEntries();
+    return [
+      ...settings.filter(({ scope }) => scope === 'user'),
+      ...openFolders().flatMap((folder) =>
+        projectFiles(folder).flatMap((place) => entriesOf(this.#readFile(place), place, folder)),
+      ),
+      ...settings.filter(({ scope }) => scope === 'workspace'),
+    ];
+  }
+
+  #readFile({ file, layout }: Place & { file: string }): Listed[] {
+    try {
+      this.#lastGood.set(file, listServers(parseServersFile(readText(file) ?? ''), layout.unit));
+    } catch (error) {
+      const kept = this.#lastGood.get(file)?.length ? ' Its servers stay as they were.' : '';
+      this.problems.push({
+        subject: `${labelOf({ file })} cannot be read`,
+        text: describeError(error) + kept,
+        fix: { label: 'Open File', command: 'patchbay.openServersFile', args: [file] },
+      });
+    }
+    return this.#lastGood.get(file) ?? [];
+  }
+}
+
+/** Calls back when `Sources.read` may have something new. */
+export function watchSources(changed: () => void): vscode.Disposable {
+  let timer: NodeJS.Timeout | undefined;
+  const soon = () => {
+    clearTimeout(timer);
+    timer = setTimeout(changed, SETTLE_MS);
+  };
+  const watcher = vscode.workspace.createFileSystemWatcher(`**/{${Object.keys(PROJECT_FILES).join(',')},.vscode}`);
+  return vscode.Disposable.from(
+    watcher,
+    watcher.onDidCreate(soon),
+    watcher.onDidChange(soon),
+    watcher.onDidDelete(soon),
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration('patchbay.mcpServers') && changed(),
+    ),
+    vscode.workspace.onDidChangeWorkspaceFolders(changed),
+    vscode.workspace.onDidGrantWorkspaceTrust(changed),
+    // Another window may have switched something off.
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && soon()),
+    { dispose: () => clearTimeout(timer) },
+  );
+}
+
+function settingEntries(): ServerEntry[] {
+  const { workspaceFile } = vscode.workspace;
+  const isInWorkspaceFile =
+    workspaceFile && vscode.workspace.getConfiguration('patchbay').inspect('mcpServers')?.workspaceValue !== undefined;
+  const scopes = scopedSetting('mcpServers');
+  const widest = scopes.find(({ scope }) => scope === 'workspace');
+  return scopes.flatMap((scoped) => {
+    const { scope, folder, value } = scoped;
+    const file = isInWorkspaceFile && scoped === widest ? workspaceFile.fsPath : folderSettings(folder).file;
+    return entriesOf(listServers(value), scope === 'user' ? { scope } : { scope, file }, folder);
+  });
+}
+
+function entriesOf(listed: Listed[], { scope, file }: Pick<Place, 'scope' | 'file'>, folder: string): ServerEntry[] {
+  return listed.map(({ name, value, inputs }) => ({ name, scope, folder, value, inputs, file }));
+}
