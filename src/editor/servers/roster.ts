@@ -46,7 +46,6 @@ export class Roster {
       storage,
       env: process.env,
       isTrusted: () => vscode.workspace.isTrusted,
-      isEnabled: (entry) => !optionsOf(entry).disabled,
       resolve: (entry) => this.#resolve(entry),
       describe: (entry) => this.describe(entry),
       roots: () => (vscode.workspace.workspaceFolders ?? []).map(({ uri, name }) => ({ uri: uri.toString(), name })),
