@@ -1,0 +1,42 @@
+// Runs the official conformance suite's required client scenarios, for both eras of the protocol.
+import { spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { findEditor } from '../support/editor/install.js';
+import { cleanEnvironment, scratchFolder } from '../support/scratch.js';
+
+const REVISIONS = ['2026-07-28', '2025-11-25'];
+const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+const suite = here('../../node_modules/@modelcontextprotocol/conformance/dist/index.js');
+
+/** The suite needs Node 22. Where the tests run on an older one, the editor brings it. */
+async function newerNode() {
+  if (parseInt(process.versions.node) >= 22) return process.execPath;
+  const { executable, isDesktop } = await findEditor();
+  if (isDesktop) return executable;
+  const node = ['node', '../lib/node'].map((path) => join(dirname(executable), path)).find(existsSync);
+  if (!node) throw new Error('The conformance suite needs Node 22 or later.');
+  return node;
+}
+
+// The suite starts dozens of clients at once, and a bundle starts far sooner than TypeScript source.
+const folder = scratchFolder();
+await build({
+  entryPoints: [here('client.js')],
+  outfile: join(folder, 'client.mjs'),
+  bundle: true,
+  platform: 'node',
+  format: 'esm',
+  mainFields: ['module', 'main'],
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+});
+
+const node = await newerNode();
+const env = { ...cleanEnvironment(), ELECTRON_RUN_AS_NODE: '1' };
+for (const revision of REVISIONS) {
+  const options = ['--command', 'node client.mjs', '--requirements', revision, '--timeout', '120000'];
+  const args = ['--require', here('../support/loopback.cjs'), suite, 'client', ...options];
+  if (spawnSync(node, args, { cwd: folder, env, stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+}

@@ -1,0 +1,8 @@
+// Preloaded into other people's programs that would listen on every interface, to keep them on loopback. It hooks the
+// step below `listen`, because giving that a host makes it asynchronous, and some callers read the address at once.
+const { prototype } = require('node:net').Server;
+
+const bind = prototype._listen2;
+prototype._listen2 = function (address, port, family, ...rest) {
+  return address ? bind.call(this, address, port, family, ...rest) : bind.call(this, '127.0.0.1', port, 4, ...rest);
+};
