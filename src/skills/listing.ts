@@ -1,0 +1,31 @@
+import { clip } from '../text/clip';
+import { count, estimateTokens } from '../text/count';
+import type { Skill } from './discovery';
+
+const TOKENS_EACH = 50;
+const TOKENS_IN_ALL = 1_500;
+
+/** What Claude is told of skills that it has not loaded. */
+export function listing(skills: readonly Skill[]): string {
+  if (skills.length === 0) return 'There are no skills now.';
+  let spent = 0;
+  const lines = skills.map(line).filter((text) => (spent += tokens(text)) <= TOKENS_IN_ALL);
+  const unlisted = skills.length - lines.length;
+  return [
+    'Skills. Before a task that one of them fits, load it with use_skill.',
+    ...lines,
+    ...(unlisted > 0 ? [`Tool search finds ${count(unlisted, 'other skill')}.`] : []),
+  ].join('\n');
+}
+
+function line({ name, description }: Skill): string {
+  const whole = `${name}: ${description}`;
+  let length = Math.min(whole.length, TOKENS_EACH * 4);
+  while (tokens(clip(whole, length)) > TOKENS_EACH) length--;
+  return clip(whole, length);
+}
+
+/** By bytes, since a character of Chinese costs about three times as much as one of English. */
+function tokens(text: string): number {
+  return estimateTokens(Buffer.from(`${text}\n`));
+}
