@@ -3,10 +3,15 @@ import { Chats } from './agent/chats';
 import { ConversationStore } from './conversation/store';
 import { Account } from './editor/account';
 import type { Core, Feature } from './editor/feature';
+import { files } from './editor/files';
+import { instructions } from './editor/instructions';
+import { memory } from './editor/memory';
 import { chatPanel } from './editor/panel';
-import { workspacePolicy } from './editor/permissions';
+import { permissions, workspacePolicy } from './editor/permissions';
 import { servers } from './editor/servers';
 import { agentSettings } from './editor/settings';
+import { shell } from './editor/shell';
+import { skills } from './editor/skills';
 import { workspaceStorage } from './editor/storage';
 import { Consent } from './permissions/consent';
 import { Redactor } from './text/redactor';
@@ -21,14 +26,16 @@ export interface PatchbayApi {
 
 const SEARCH_PATIENCE_MS = 15_000;
 
+const FEATURES = [permissions, files, shell, memory, instructions, skills, servers, chatPanel];
+
 const features: Feature[] = [];
 
 export function activate(context: vscode.ExtensionContext): PatchbayApi {
   const storage = workspaceStorage(context);
   const redactor = new Redactor();
   const account = new Account(context.secrets, redactor);
-  const policy = workspacePolicy(storage, features);
   const catalogue = new Catalogue();
+  const policy = workspacePolicy(storage, features, catalogue);
   const workers = new Workers(context.asAbsolutePath('dist'));
   catalogue.add(coreTools(catalogue, workers));
   const chats = new Chats(new ConversationStore(storage), {
@@ -53,7 +60,7 @@ export function activate(context: vscode.ExtensionContext): PatchbayApi {
     features,
     changes,
   };
-  features.push(servers(core), chatPanel(core));
+  for (const feature of FEATURES) features.push(feature(core));
 
   return {
     async searchTools(query, limit = 5) {

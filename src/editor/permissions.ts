@@ -12,7 +12,7 @@ import { scopedSetting } from './settings';
 const SETTING = 'patchbay.permissions';
 const OPEN_RULES = { label: 'Open Settings', command: 'workbench.action.openSettings', args: [SETTING] };
 
-export function workspacePolicy(storage: string, features: readonly Feature[], catalogue?: Catalogue): Policy {
+export function workspacePolicy(storage: string, features: readonly Feature[], catalogue: Catalogue): Policy {
   return new Policy(
     {
       home: homedir(),
@@ -20,7 +20,7 @@ export function workspacePolicy(storage: string, features: readonly Feature[], c
       isTrusted: () => vscode.workspace.isTrusted,
       rules: () => ruleLists(scopedSetting('permissions')),
       governingFiles: () => features.flatMap((feature) => feature.governingFiles?.() ?? []),
-      tools: () => catalogue?.entries ?? [],
+      tools: () => catalogue.entries,
     },
     storage,
   );
