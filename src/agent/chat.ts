@@ -12,6 +12,7 @@ import { ResultShaper } from '../tools/results/shaper';
 import type { ChatScope, Content } from '../tools/tool';
 import { Live } from './live';
 import { readMeter } from './meter';
+import { OutsideRound, type OutsideCall, type OutsideResult } from './outside-round';
 import { Round } from './round';
 import { sample } from './sampling';
 import type { Services } from './services';
@@ -30,6 +31,7 @@ export class Chat {
   readonly live = new Live();
   readonly scope: ChatScope & { turn: string };
   readonly #closing = new AbortController();
+  readonly #outsideCalls = new Set<Promise<unknown>>();
   #running: { turn: Turn; controller: AbortController; ended: Promise<void> } | undefined;
 
   constructor(
@@ -102,6 +104,15 @@ export class Chat {
     this.#start((turn) => turn.compact().then(() => (history.hasUnsentWords ? turn.run() : undefined)));
   }
 
+  /** Runs a call that is not Claude's, during a turn or between turns. It is logged and shown, and Claude hears nothing. */
+  call(call: OutsideCall, signal: AbortSignal): Promise<OutsideResult> {
+    if (!this.#running) this.conversation.catchUp();
+    const stopped = AbortSignal.any([signal, this.#closing.signal]);
+    const ended = new OutsideRound(this.scope, this.conversation, this.live, this.services, stopped).dispatch(call);
+    this.#outsideCalls.add(ended);
+    return ended.finally(() => this.#outsideCalls.delete(ended));
+  }
+
   async stop(): Promise<void> {
     this.#running?.controller.abort();
     await this.idle;
@@ -111,7 +122,7 @@ export class Chat {
   async close(): Promise<void> {
     const stopped = this.stop();
     this.#closing.abort();
-    await stopped;
+    await Promise.allSettled([stopped, ...this.#outsideCalls]);
   }
 
   async #store({ label, content }: Attachment): Promise<StoredAttachment> {

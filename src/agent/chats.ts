@@ -1,4 +1,5 @@
 import { EventEmitter } from 'node:events';
+import { rm } from 'node:fs/promises';
 import { toMarkdown } from '../conversation/markdown';
 import type { ChatSummary, ConversationStore } from '../conversation/store';
 import { describeError } from '../text/errors';
@@ -74,6 +75,13 @@ export class Chats extends EventEmitter<{ switch: []; activity: [] }> {
     const chat = this.#find(id);
     if (chat) await this.#close(chat);
     this.store.delete(id);
+  }
+
+  /** A chat that is never shown or listed, for calls made by hand. Its questions are in its own `live`. */
+  scratch(): { chat: Chat; discard: () => Promise<void> } {
+    const chat = new Chat(this.store.openScratch(), this.services);
+    const discard = () => chat.close().then(() => rm(chat.scope.folder, { recursive: true, force: true }));
+    return { chat, discard };
   }
 
   async dispose(): Promise<void> {

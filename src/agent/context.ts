@@ -7,6 +7,7 @@ import { clip } from '../text/clip';
 import { serverSummary } from '../tools/directory';
 import type { Entry } from '../tools/entry';
 import { cleanName } from '../tools/names';
+import { mentionNote, startingTools } from '../tools/preload';
 import { isHosted, newSegment, segmentOptions } from './segments';
 import type { Services } from './services';
 
@@ -28,12 +29,16 @@ export class Context {
     const surroundings = await this.services.surroundings();
 
     const { options, compromises } = segmentOptions(this.services.settings(), model, catalogue);
+    const typed = history.typed.join('\n');
     const unsent = () => catalogue.entries.filter(({ name }) => name !== 'search_tools' && !history.isLoaded(name));
     if (!this.suits(model) || (options.search === 'off' && unsent().length > 0)) {
-      this.reopen({ options });
+      const isFirst = !history.segment && options.search !== 'off';
+      this.reopen({ options, preloaded: isFirst ? await startingTools(catalogue, typed) : [] });
       for (const text of compromises) this.conversation.append({ type: 'notice', level: 'info', text });
     }
     if (isHosted(options)) this.#offer(unsent());
+    const mentioned = mentionNote(catalogue, typed, (name) => this.#hasSeen(name));
+    if (mentioned) this.conversation.append({ type: 'note', text: mentioned });
 
     const topics = { servers: serverSummary(catalogue), ...surroundings, ...this.#toolNews() };
     for (const [topic, text] of Object.entries(topics)) this.conversation.tell(topic, redactor.mask(text));
@@ -46,12 +51,16 @@ export class Context {
   }
 
   /** Starts a segment with the tools that are in use, and the chat so far as text or as a summary. */
-  reopen({ options, summary }: { options?: SegmentOptions; summary?: string } = {}): void {
+  reopen({
+    options,
+    summary,
+    preloaded = [],
+  }: { options?: SegmentOptions; summary?: string; preloaded?: string[] } = {}): void {
     const { history } = this.conversation;
     const earlier = summary === undefined ? renderAsText(history) : [summary, ...history.kept.values()].join('\n\n');
     this.conversation.append({
       type: 'segment',
-      ...newSegment(options ?? history.segment!.options, this.services.catalogue, history, []),
+      ...newSegment(options ?? history.segment!.options, this.services.catalogue, history, preloaded),
       recap: earlier && `The chat so far. Carry on from its end.\n${earlier}`,
     });
   }
@@ -62,10 +71,17 @@ export class Context {
       this.conversation.append({ type: 'tools-offered', definitions: entries.map(({ definition }) => definition) });
   }
 
+  /** With Anthropic's search every tool is in the request, and Claude sees those that the search has returned. */
+  #hasSeen(name: string): boolean {
+    const { history } = this.conversation;
+    const isHidden = isHosted(history.segment!.options) && history.found.has(name) && !history.referenced.has(name);
+    return history.isLoaded(name) && !isHidden;
+  }
+
   /** The instructions of servers with a loaded tool, and definitions that are no longer the ones Claude was given. */
   #toolNews(): Record<string, string> {
-    const { segment, found, told, referenced } = this.conversation.history;
-    const seen = [...found.values()].filter(({ name }) => !isHosted(segment!.options) || referenced.has(name));
+    const { segment, found, told } = this.conversation.history;
+    const seen = [...found.values()].filter(({ name }) => this.#hasSeen(name));
     const news: Record<string, string> = {};
     for (const given of [...segment!.definitions, ...seen]) {
       const entry = this.services.catalogue.get(given.name);

@@ -15,24 +15,22 @@ export class Round implements Caller {
 
   constructor(
     readonly chat: ChatScope,
-    private readonly conversation: Conversation,
+    protected readonly conversation: Conversation,
     private readonly live: Live,
-    private readonly services: Services,
+    protected readonly services: Services,
     readonly signal: AbortSignal,
   ) {
     this.#shaper = new ResultShaper(conversation, services);
   }
 
-  received({ id, parent, name, input }: Call): void {
+  received({ name, ...call }: Call): void {
     const tool = this.services.catalogue.get(name)?.tool;
     this.conversation.append({
       type: 'call',
-      id,
-      parent,
+      ...call,
       turn: this.chat.turn,
       server: tool?.server,
       tool: tool?.name ?? name,
-      input,
     });
   }
 
@@ -83,11 +81,12 @@ export class Round implements Caller {
     this.live.emit('update', { type: 'progress', callId: id, text: this.services.redactor.mask(text) });
   }
 
-  async finished({ id, name, parent }: Call, outcome: Outcome, result: ToolResult): Promise<void> {
-    // Claude never sees a script's calls, so they take nothing from the round's budget.
-    const shaper = parent ? new ResultShaper(this.conversation, this.services) : this.#shaper;
+  async finished({ id, name, parent, origin }: Call, outcome: Outcome, result: ToolResult): Promise<void> {
+    // Claude sees only its own calls, so others take nothing from the round's budget.
+    const unseen = parent !== undefined || origin !== undefined;
+    const shaper = unseen ? new ResultShaper(this.conversation, this.services) : this.#shaper;
     const content = await shaper.shape(result, this.services.catalogue.get(name)?.tool.resultLimit);
-    const { note, ...answer } = result.load && !parent ? this.#load(result.load, content) : { content, note: '' };
+    const { note, ...answer } = result.load && !unseen ? this.#load(result.load, content) : { content, note: '' };
     if (answer.content.length === 0)
       answer.content = [{ type: 'text', text: 'The tool succeeded and returned nothing.' }];
     this.conversation.append({
@@ -95,7 +94,7 @@ export class Round implements Caller {
       id,
       outcome,
       ...answer,
-      ...(parent ? { inner: true } : { keepAs: result.keepAs }),
+      ...(unseen ? { inner: true } : { keepAs: result.keepAs }),
     });
     if (note) this.conversation.append({ type: 'note', text: note });
   }

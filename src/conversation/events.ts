@@ -5,7 +5,7 @@ import type {
   BetaUsage,
 } from '@anthropic-ai/sdk/resources/beta/messages';
 import type { NoticeItem, Preview, StoredAttachment, StoredContent } from '../protocol/items';
-import type { Outcome } from '../tools/dispatch';
+import type { Call, Outcome } from '../tools/dispatch';
 import type { ToolDefinition } from '../tools/tool';
 
 export const FORMAT_VERSION = 1;
@@ -24,7 +24,7 @@ export type ChatEvent =
   | { type: 'assistant'; content: BetaContentBlock[]; container?: BetaContainer }
   /** Only the chat's own requests have `windowTokens`. A model with an unknown price has no `dollars`. */
   | { type: 'usage'; model: string; usage: BetaUsage; dollars?: number; windowTokens?: number }
-  | { type: 'call'; id: string; parent?: string; turn: string; server?: string; tool: string; input: unknown }
+  | ({ type: 'call'; turn: string; server?: string; tool: string } & Omit<Call, 'name'>)
   | { type: 'decision'; id: string; allowed: boolean; reason: string }
   | { type: 'call-started'; id: string; preview?: Preview }
   | ({ type: 'call-finished'; id: string; outcome: Outcome; inner?: true; keepAs?: string } & CallResult)

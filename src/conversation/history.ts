@@ -24,6 +24,9 @@ export class History {
   /** Where Anthropic's side last ran code. */
   container: BetaContainer | undefined;
 
+  /** What the user has typed since the last request, without attachments. */
+  typed: string[] = [];
+
   #calls = new Map<string, { started: boolean; result?: ResultBlock }>();
   #serverCalls = new Set<string>();
   #atStart = new Set<string>();
@@ -70,6 +73,7 @@ export class History {
           this.#words.push({ type: 'text', text: `Attached: ${label}` }, ...content);
         }
         if (event.text.trim()) this.#words.push({ type: 'text', text: event.text });
+        this.typed.push(event.text);
         return;
       case 'tools-offered':
         for (const definition of event.definitions) this.found.set(definition.name, definition);
@@ -132,6 +136,7 @@ export class History {
         .splice(0)
         .map((text) => `<patchbay-note>\n${withoutTags(text, 'patchbay-note')}\n</patchbay-note>`);
       content.push(...notes.map((text) => ({ type: 'text' as const, text })), ...this.#words.splice(0));
+      this.typed = [];
     }
     if (content.length > 0) this.messages.push({ role: 'user', content });
   }

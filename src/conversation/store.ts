@@ -44,6 +44,12 @@ export class ConversationStore {
     return new Conversation(id, this.#folder(id));
   }
 
+  /** One that `list` does not know of. */
+  openScratch(): Conversation {
+    const id = randomUUID();
+    return new Conversation(id, join(this.#root, `scratch-${id}`));
+  }
+
   /** What is kept beside a chat's log, because it can change. */
   details(id: string): Records<string, 'title' | 'draft'> {
     return new Records(join(this.#folder(id), 'details'));

@@ -43,6 +43,10 @@ export class Transcript {
     }
   }
 
+  call(id: string): CallItem | undefined {
+    return this.items[this.#calls.get(id)?.index ?? -1] as CallItem | undefined;
+  }
+
   #addBlock(block: BetaContentBlock): number[] {
     if (block.type === 'server_tool_use') {
       return [

@@ -12,8 +12,10 @@ export interface Call {
   /** The tool's name in the catalogue. */
   name: string;
   input: unknown;
-  /** The call whose tool made this one. */
+  /** The call whose tool or view made this one. */
   parent?: string;
+  /** Who made the call, if Claude did not. */
+  origin?: 'app' | 'inspector';
 }
 
 export type Outcome = 'ok' | 'error' | 'denied' | 'stopped';
@@ -143,7 +145,9 @@ export class Dispatcher {
         signal: this.caller.signal,
         progress: (text) => this.caller.progress(call, text),
         call: async (name, input) => {
-          const [result] = await this.dispatch([{ id: `${call.id}.${++innerCalls}`, name, input, parent: call.id }]);
+          const [result] = await this.dispatch([
+            { id: `${call.id}.${++innerCalls}`, name, input, parent: call.id, origin: call.origin },
+          ]);
           return result!;
         },
       });

@@ -35,6 +35,9 @@ export function testTool(
   };
 }
 
+/** A tiny catalogue is loaded outright, so without this most tests would have nothing to search for. */
+const BALLAST = testTool('ballast', undefined, { server: undefined, description: 'x'.repeat(2000) });
+
 /** One window. Tests change `settings`, `rules`, `tools` and `surroundings` as a user would, at any time. */
 export class Host {
   constructor(api, options) {
@@ -63,8 +66,9 @@ export class Host {
 
     this.catalogue = new Catalogue();
 
-    for (const source of [coreTools(this.catalogue, options.workers), { tools: () => this.tools }, this.registry])
-      this.catalogue.add(source);
+    const ballast = options.tiny ? [] : [BALLAST];
+    const sources = [{ tools: () => ballast }, { tools: () => this.tools }, this.registry];
+    for (const source of [coreTools(this.catalogue, options.workers), ...sources]) this.catalogue.add(source);
     const claude = new Claude({ baseUrl: api.url, key: api.key }, { ...PATIENCE, firstWaitMs: 5, ...patience });
     this.chats = new Chats(new ConversationStore(storage), {
       catalogue: this.catalogue,

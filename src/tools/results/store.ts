@@ -1,7 +1,8 @@
-import { existsSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sha256 } from '../../storage/digest';
-import { namesIn, writePrivateFile } from '../../storage/private-files';
+import { writePrivateFile } from '../../storage/private-files';
+import { trimFolder } from '../../storage/quota';
 import { ToolError } from '../tool';
 
 const QUOTA_BYTES = 256 * 2 ** 20;
@@ -20,7 +21,7 @@ export class ResultStore {
   /** Returns the handle. */
   put(text: string): string {
     const handle = `r${sha256(text).slice(0, 10)}`;
-    this.#makeRoom(Buffer.byteLength(text));
+    trimFolder(this.#folder, this.quotaBytes - Buffer.byteLength(text));
     writePrivateFile(join(this.#folder, handle), text);
     return handle;
   }
@@ -32,17 +33,5 @@ export class ResultStore {
       `No result is stored under ${JSON.stringify(handle)}: the handle is wrong, or its data was evicted to make room. Call the original tool again.`,
       'never',
     );
-  }
-
-  #makeRoom(bytes: number): void {
-    const files = namesIn(this.#folder).map((name) => ({
-      path: join(this.#folder, name),
-      stats: statSync(join(this.#folder, name)),
-    }));
-    let used = bytes;
-    for (const { path, stats } of files.toSorted((a, b) => b.stats.mtimeMs - a.stats.mtimeMs)) {
-      used += stats.size;
-      if (used > this.quotaBytes) rmSync(path, { force: true });
-    }
   }
 }
