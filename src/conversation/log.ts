@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, openSync, readSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, openSync, readSync, statSync, truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY } from '../storage/private-files';
 import { FORMAT_VERSION, type ChatEvent, type Logged } from './events';
@@ -43,11 +43,21 @@ export class Log {
     const json = JSON.stringify({ ...event, n: this.#last + 1, at: Date.now() }, wellFormed);
     const line = Buffer.from(`${this.#endsMidLine ? '\n' : ''}${json}\n`);
     this.#expectSize(this.#bytes);
-    appendFileSync(this.path, line, { mode: OWNER_ONLY });
+    this.#write(line);
     this.#expectSize(this.#bytes + line.length);
     this.#bytes += line.length;
     this.#endsMidLine = false;
     return this.#accept(json)!;
+  }
+
+  /** A full disk takes part of a line. Left there, that would pass for another window's writing. */
+  #write(line: Buffer): void {
+    try {
+      appendFileSync(this.path, line, { mode: OWNER_ONLY });
+    } catch (error) {
+      if (this.#size() > this.#bytes) truncateSync(this.path, this.#bytes);
+      throw error;
+    }
   }
 
   /** Passes over a torn line, and the second of two events that two windows wrote at the same moment. */

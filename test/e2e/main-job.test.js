@@ -24,7 +24,7 @@ for (const dialect of DIALECTS) {
     async function askToWrite(name) {
       const path = join(editor.workspace, name);
       editor.api.script(search('write a file'), call('files__write_file', { path, content: 'Buy oat milk' }));
-      await editor.send(`Write ${name}`);
+      await editor.send('Remind me of the shopping');
       await editor.button('Allow once').waitFor();
       return path;
     }
@@ -50,6 +50,15 @@ for (const dialect of DIALECTS) {
       assert.equal(readFileSync(path, 'utf8'), 'Buy oat milk');
       assert.match(resultsIn(editor.api.last)[0].text, /Successfully wrote/);
       assert.ok(editor.api.requests.at(-1).usage.cache_read_input_tokens > 0);
+    });
+
+    it('needs no search when the first message points to the tool', async () => {
+      editor.api.script(call('everything__get-sum', { a: 1200, b: 34 }));
+      await editor.send('Use #get-sum on 1200 and 34');
+      await editor.button('Allow once').click();
+      await editor.see('Done.');
+      assert.match(JSON.stringify(editor.api.requests[0].body.tools), /everything__get-sum/);
+      assert.match(resultsIn(editor.api.last)[0].text, /1234/);
     });
 
     it('asks again after Allow once, and for each server', async () => {
