@@ -14,6 +14,7 @@ import type { Services } from './services';
 /** How long a new chat waits for servers that have only just started. Later ones arrive in a note. */
 const START_PATIENCE_MS = 3_000;
 const LONGEST_INSTRUCTIONS = 8_000;
+const DAMAGED = 'Part of this chat’s file is damaged. Claude was given the rest of it.';
 
 /** Keeps what Claude knows up to date, by appending notes where it can and opening a segment where it must. */
 export class Context {
@@ -32,6 +33,7 @@ export class Context {
     const typed = history.typed.join('\n');
     const unsent = () => catalogue.entries.filter(({ name }) => name !== 'search_tools' && !history.isLoaded(name));
     if (!this.suits(model) || (options.search === 'off' && unsent().length > 0)) {
+      if (history.hasGap) compromises.push(DAMAGED);
       const isFirst = !history.segment && options.search !== 'off';
       this.reopen({ options, preloaded: isFirst ? await startingTools(catalogue, typed) : [] });
       for (const text of compromises) this.conversation.append({ type: 'notice', level: 'info', text });
@@ -44,10 +46,11 @@ export class Context {
     for (const [topic, text] of Object.entries(topics)) this.conversation.tell(topic, redactor.mask(text));
   }
 
-  /** Whether the segment is what this model and today's settings would open. */
+  /** Whether the segment is whole, and what this model and today's settings would open. */
   suits(model: Model): boolean {
     const { options } = segmentOptions(this.services.settings(), model, this.services.catalogue);
-    return isDeepStrictEqual(options, this.conversation.history.segment?.options);
+    const { segment, hasGap } = this.conversation.history;
+    return !hasGap && isDeepStrictEqual(options, segment?.options);
   }
 
   /** Starts a segment with the tools that are in use, and the chat so far as text or as a summary. */
@@ -61,6 +64,7 @@ export class Context {
     this.conversation.append({
       type: 'segment',
       ...newSegment(options ?? history.segment!.options, this.services.catalogue, history, preloaded),
+      ...(history.hasGap && { mendsGap: true }),
       recap: earlier && `The chat so far. Carry on from its end.\n${earlier}`,
     });
   }

@@ -31,6 +31,23 @@ export type ChatEvent =
   /** For the user only. */
   | ({ type: 'notice' } & Omit<NoticeItem, 'kind'>);
 
+/** A line that lacks one of these is damaged, though it may be valid JSON. */
+export const REQUIRED_FIELDS: { [Type in ChatEvent['type']]: (keyof Extract<ChatEvent, { type: Type }>)[] } = {
+  chat: ['version'],
+  segment: ['options', 'system', 'tools', 'definitions', 'told'],
+  user: ['text'],
+  'tools-offered': ['definitions'],
+  note: ['text'],
+  request: [],
+  assistant: ['content'],
+  usage: ['usage'],
+  call: ['id', 'tool'],
+  decision: ['id'],
+  'call-started': ['id'],
+  'call-finished': ['id', 'outcome', 'content'],
+  notice: ['level', 'text'],
+};
+
 /** `n` counts up through the log; `at` is in milliseconds since 1970. */
 export type Logged = ChatEvent & { n: number; at: number };
 
@@ -45,6 +62,8 @@ export interface Segment {
   told: Record<string, string>;
   /** The chat so far as text, in place of the earlier segments' messages. */
   recap?: string;
+  /** It was opened because events before it are missing. */
+  mendsGap?: true;
 }
 
 /** Changing any of these opens a new segment. */

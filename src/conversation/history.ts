@@ -2,7 +2,7 @@ import type { BetaContainer, BetaContentBlock } from '@anthropic-ai/sdk/resource
 import type { StoredContent } from '../protocol/items';
 import { withoutTags } from '../text/tags';
 import type { ToolDefinition } from '../tools/tool';
-import type { CallResult, ChatEvent, Segment } from './events';
+import type { CallResult, ChatEvent, Logged, Segment } from './events';
 
 export type Message = { role: 'assistant'; content: BetaContentBlock[] } | { role: 'user'; content: UserBlock[] };
 export type UserBlock = StoredContent | ResultBlock;
@@ -24,9 +24,13 @@ export class History {
   /** Where Anthropic's side last ran code. */
   container: BetaContainer | undefined;
 
+  /** Whether damage to the log has taken an event, without which the API would refuse the segment. */
+  hasGap = false;
   /** What the user has typed since the last request, without attachments. */
   typed: string[] = [];
 
+  // The first event only states the format.
+  #next = 1;
   #calls = new Map<string, { started: boolean; result?: ResultBlock }>();
   #serverCalls = new Set<string>();
   #atStart = new Set<string>();
@@ -64,7 +68,9 @@ export class History {
     return this.found.has(name) || this.#atStart.has(name);
   }
 
-  apply(event: ChatEvent): void {
+  apply(event: Logged): void {
+    this.hasGap ||= event.n > this.#next;
+    this.#next = event.n + 1;
     switch (event.type) {
       case 'segment':
         return this.#open(event);
@@ -98,6 +104,7 @@ export class History {
 
   #open(segment: Segment): void {
     this.segment = segment;
+    if (segment.mendsGap) this.hasGap = false;
     this.messages = [];
     this.found = new Map();
     this.#atStart = new Set(segment.definitions.map(({ name }) => name));

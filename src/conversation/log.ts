@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, openSync, readSync, statSync, truncateSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY } from '../storage/private-files';
-import { FORMAT_VERSION, type ChatEvent, type Logged } from './events';
+import { FORMAT_VERSION, REQUIRED_FIELDS, type ChatEvent, type Logged } from './events';
 
 export class ContinuedElsewhere extends Error {
   constructor() {
@@ -27,7 +27,7 @@ export class Log {
     } finally {
       closeSync(file);
     }
-    const text = unread.toString();
+    const text = new TextDecoder().decode(unread);
     const events = text.split('\n').flatMap((line) => this.#accept(line) ?? []);
     this.#bytes += unread.length;
     this.#endsMidLine = !text.endsWith('\n');
@@ -82,7 +82,8 @@ export class Log {
 
 export function parseEvent(line: string): Logged | null {
   try {
-    return JSON.parse(line) as Logged | null;
+    const event = JSON.parse(line) as Logged;
+    return REQUIRED_FIELDS[event.type].every((field) => field in event) ? event : null;
   } catch {
     return null;
   }

@@ -1,13 +1,23 @@
 import assert from 'node:assert/strict';
 import { appendFileSync, readdirSync, readFileSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { Conversation, LOG_FILE } from '../../src/conversation/conversation.ts';
 import { FORMAT_VERSION } from '../../src/conversation/events.ts';
+import { failDisk } from '../support/disk.js';
 import { call, search } from '../support/fake-api/index.js';
 import { useHosts } from '../support/host.js';
 import { ALLOW_ALL, lastSent, recordingTool } from '../support/probes.js';
 
 const logOf = (host) => join(host.chat.conversation.folder, LOG_FILE);
+
+const HARMS = {
+  lost: () => '',
+  cut: (line, at) => line.slice(0, at),
+  zeroed: (line, at) => '\0'.repeat(at + 1) + line.slice(at + 1),
+  doubled: (line) => `${line}\n${line}`,
+  emptied: (line) => line.replace(/^(\{"type":"[a-z-]+"),.*(,"n":\d+,"at":\d+\})$/, '$1$2'),
+};
 
 describe("a chat's log", () => {
   const start = useHosts();
@@ -51,6 +61,63 @@ describe("a chat's log", () => {
     await host.ask();
     host.assertEachRequestExtendsTheLast();
     assert.ok(readFileSync(logOf(host), 'utf8').includes('\0\0\0'));
+  });
+
+  it('goes on, and shows all that is left, whichever lines are damaged', async () => {
+    const before = await afterOneTurn();
+    await before.ask('second');
+    const lines = readFileSync(logOf(before), 'utf8').split('\n');
+    const harm = fc.tuple(fc.nat(lines.length - 1), fc.constantFrom(...Object.keys(HARMS)), fc.nat(60));
+    const survives = async (harms) => {
+      const damaged = [...lines];
+      for (const [line, name, at] of harms) damaged[line] = HARMS[name](damaged[line], at);
+      writeFileSync(logOf(before), damaged.join('\n'));
+      const host = await start({ after: before });
+      const kept = ['first', 'second'].filter((text) =>
+        damaged.some((line, i) => line === lines[i] && line.startsWith(`{"type":"user","text":"${text}"`)),
+      );
+      await host.ask('again');
+      assert.deepEqual(host.api.refusals, []);
+      assert.equal(host.items.at(-1).text, 'Done.');
+      for (const text of kept)
+        assert.ok(
+          host.items.some((item) => item.text === text),
+          text,
+        );
+    };
+    await fc.assert(fc.asyncProperty(fc.array(harm, { minLength: 1, maxLength: 4 }), survives), {
+      seed: 1,
+      numRuns: 200,
+    });
+    assert.equal(before.tools[0].runs.length, 1);
+  });
+
+  it('opens whole after an editor has saved it with a BOM and CRLF', async () => {
+    const before = await afterOneTurn();
+    writeFileSync(logOf(before), `\uFEFF${readFileSync(logOf(before), 'utf8').replaceAll('\n', '\r\n')}`);
+    const host = await start({ after: before });
+    assert.deepEqual(host.items, before.items);
+    await host.ask();
+    host.assertEachRequestExtendsTheLast();
+  });
+
+  it('says that the disk is full, keeps what it held, and goes on once there is room', async () => {
+    const host = await afterOneTurn();
+    const saved = readFileSync(logOf(host), 'utf8');
+    host.api.script(call('test__a'));
+    const disk = failDisk({ writes: 4 });
+    try {
+      await host.ask('second');
+      assert.match(host.chat.live.activity.status, /could not be saved.*no space left/);
+      await assert.rejects(host.chat.send('third'), /no space left/);
+    } finally {
+      disk.mend();
+    }
+    assert.ok(readFileSync(logOf(host), 'utf8').startsWith(saved));
+    assert.equal(host.tools[0].runs.length, 1, 'a call that could not be logged did not run');
+    await host.ask('fourth');
+    assert.match(lastSent(host), /first.*second.*fourth/);
+    host.assertEachRequestExtendsTheLast();
   });
 
   it('lets two windows take turns', async () => {
