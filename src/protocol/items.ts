@@ -26,7 +26,10 @@ export interface ReplyItem {
 export interface CallItem {
   kind: 'call';
   id: string;
+  /** The script that made the call, or the call whose view did. */
   parent?: string;
+  /** Set where the call is not Claude's. */
+  origin?: 'app' | 'inspector';
   /** The turn that made the call. Edits are undone by turn. */
   turn?: string;
   server?: string;

@@ -34,6 +34,8 @@ export interface Activity {
   /** Something out of the ordinary: a retry, or a failure that the log could not take. */
   status?: string;
   questions: OpenQuestion[];
+  /** The ids of calls in flight that belong to no turn. */
+  outsideCalls?: string[];
 }
 
 export const PAGE_LENGTH = 40;

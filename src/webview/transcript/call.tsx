@@ -1,4 +1,3 @@
-import { useComputed } from '@preact/signals';
 import type { CallSummary } from '../../protocol/updates';
 import { CallInput } from '../content/call-input';
 import { StoredImage } from '../content/image';
@@ -27,16 +26,19 @@ export function toolLabel({ server, tool, edited }: Pick<CallSummary, 'server' |
 }
 
 export function CallCard({ call, index }: { call: CallSummary; index: number }) {
-  const isTurnOver = useComputed(() => !activity.value.running).value;
+  const { running, outsideCalls } = activity.value;
+  const isAlive = call.origin ? outsideCalls?.includes(call.id) : running;
   const isOpen = call.state === 'waiting' || call.state === 'running';
-  const state = isOpen && isTurnOver ? 'stopped' : call.state;
+  const state = isOpen && !isAlive ? 'stopped' : call.state;
   const { icon, label } = STATES[state];
   const time = state === 'ok' && call.milliseconds !== undefined && duration(call.milliseconds);
   const summary = (
     <>
       <Icon name={icon} />
       <span class="name">{toolLabel(call)}</span>
-      <span class="muted grow clipped">{[call.server, call.subject].filter(Boolean).join(' · ')}</span>
+      <span class="muted grow clipped">
+        {[call.origin === 'app' ? 'from its view' : call.server, call.subject].filter(Boolean).join(' · ')}
+      </span>
       <span class={time ? 'unseen' : 'muted small'}>{label}</span>
       {time && <span class="muted small">{time}</span>}
     </>

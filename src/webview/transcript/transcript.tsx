@@ -88,7 +88,7 @@ export function Status() {
   const outcome = last?.kind === 'notice' && last.level === 'error' ? 'The turn failed.' : 'Claude has finished.';
   return (
     <p class="unseen" role="status">
-      {running ? 'Claude waits for your answer, just above the text box.' : last && outcome}
+      {questions.length > 0 ? 'A question waits for you, just above the text box.' : last && outcome}
     </p>
   );
 }
