@@ -10,11 +10,12 @@ export class Live extends EventEmitter<{ update: [ChatUpdate] }> {
   #block = -1;
   #running = false;
   #status: string | undefined;
+  readonly #outsideCalls = new Set<string>();
   readonly #questions = new Map<string, { question: Question; settle: (answer: Answer) => void }>();
 
   get activity(): Activity {
     const questions = [...this.#questions].map(([id, { question }]) => ({ ...question, id }));
-    return { running: this.#running, status: this.#status, questions };
+    return { running: this.#running, status: this.#status, questions, outsideCalls: [...this.#outsideCalls] };
   }
 
   setRunning(running: boolean): void {
@@ -27,6 +28,18 @@ export class Live extends EventEmitter<{ update: [ChatUpdate] }> {
     if (status === this.#status) return;
     this.#status = status;
     this.#publish();
+  }
+
+  /** Shows a call as alive for as long as `work` takes, whether or not a turn is running. */
+  async whileCalling<T>(id: string, work: () => Promise<T>): Promise<T> {
+    this.#outsideCalls.add(id);
+    this.#publish();
+    try {
+      return await work();
+    } finally {
+      this.#outsideCalls.delete(id);
+      this.#publish();
+    }
   }
 
   stream(block: number, kind: ReplyItem['kind'], text: string): void {

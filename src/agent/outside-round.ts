@@ -21,7 +21,8 @@ export class OutsideRound extends Round {
     const { catalogue, policy } = this.services;
     const id = randomUUID();
     if (call.origin === 'inspector') this.#clicked = { id, fingerprint: catalogue.get(call.name)?.fingerprint };
-    const [result] = await new Dispatcher(catalogue, policy, this).dispatch([{ ...call, id }]);
+    const dispatcher = new Dispatcher(catalogue, policy, this);
+    const [result] = await this.live.whileCalling(id, () => dispatcher.dispatch([{ ...call, id }]));
     return { result: result!, item: this.conversation.transcript.call(id)! };
   }
 

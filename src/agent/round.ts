@@ -16,7 +16,7 @@ export class Round implements Caller {
   constructor(
     readonly chat: ChatScope,
     protected readonly conversation: Conversation,
-    private readonly live: Live,
+    protected readonly live: Live,
     protected readonly services: Services,
     readonly signal: AbortSignal,
   ) {

@@ -3,12 +3,6 @@ import { dirname } from 'node:path';
 import { makePrivateFolder, OWNER_ONLY } from '../storage/private-files';
 import { FORMAT_VERSION, REQUIRED_FIELDS, type ChatEvent, type Logged } from './events';
 
-export class ContinuedElsewhere extends Error {
-  constructor() {
-    super('This chat was continued in another window, so it stopped here.');
-  }
-}
-
 /** A chat's append-only file of events, one JSON object a line. Writes are synchronous, so they precede what they announce. */
 export class Log {
   #bytes = 0;
@@ -72,7 +66,7 @@ export class Log {
   }
 
   #expectSize(bytes: number): void {
-    if (this.#size() !== bytes) throw new ContinuedElsewhere();
+    if (this.#size() !== bytes) throw new Error('This chat was continued in another window, so it stopped here.');
   }
 
   #size(): number {

@@ -19,8 +19,8 @@ export class Transcript {
       case 'notice':
         return [this.#add({ kind: 'notice', level: event.level, text: event.text, fix: event.fix })];
       case 'call': {
-        const { id, parent, turn, server, tool, input } = event;
-        return [this.#add({ kind: 'call', id, parent, turn, server, tool, input, state: 'waiting' })];
+        const { id, parent, origin, turn, server, tool, input } = event;
+        return [this.#add({ kind: 'call', id, parent, origin, turn, server, tool, input, state: 'waiting' })];
       }
       case 'decision':
         return this.#change(event.id, { reason: event.reason });

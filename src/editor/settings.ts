@@ -4,7 +4,7 @@ import type { AgentSettings } from '../agent/services';
 import { EFFORTS } from '../claude/models';
 
 export const ANTHROPIC_URL = 'https://api.anthropic.com';
-export const SERVER_TOOLS = ['web_search', 'web_fetch', 'code_execution', 'advisor'] as const;
+const SERVER_TOOLS = ['web_search', 'web_fetch', 'code_execution', 'advisor'] as const;
 const SEARCH_MODES = ['local', 'anthropic-bm25', 'anthropic-regex', 'off'] as const;
 
 /** A setting's value in one scope. */

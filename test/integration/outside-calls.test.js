@@ -18,6 +18,7 @@ describe('a call that is not Claude’s', () => {
     const pending = host.chat.call(from('app'), signal);
     await host.question();
     assert.deepEqual(tool.runs, []);
+    assert.deepEqual(host.chat.live.activity.outsideCalls, [host.calls[0].id]);
     await host.answer();
     assert.equal((await pending).item.state, 'ok');
     assert.deepEqual(tool.runs, [{ n: 1 }]);
