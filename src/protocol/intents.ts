@@ -19,6 +19,7 @@ const command = z.enum([
   'showHistory',
   'setApiKey',
   'setEndpoint',
+  'checkConnection',
   'chooseModel',
   'chooseEffort',
   'compact',

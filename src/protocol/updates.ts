@@ -58,6 +58,8 @@ export interface UserSummary extends Omit<UserItem, 'attachments'> {
 export type CallDetails = Pick<CallItem, 'input' | 'preview' | 'result'>;
 
 export interface CallSummary extends Omit<CallItem, keyof CallDetails> {
+  /** The tool's name, or a plainer one for a built-in whose name was made for the model. */
+  label: string;
   /** The command, path or query that tells this call from others of its tool. */
   subject: string;
   /** The file that it changed. */

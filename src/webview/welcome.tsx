@@ -8,8 +8,8 @@ import { plural } from './format';
 import { draft, focusRequests } from './state';
 
 const KEY_SOURCES = {
-  stored: 'Using your saved credentials',
-  environment: 'Key from ANTHROPIC_API_KEY',
+  stored: 'Using your saved credentials.',
+  environment: 'Key from ANTHROPIC_API_KEY.',
 };
 
 export function Welcome({ setup }: { setup: Setup }) {
@@ -60,7 +60,14 @@ function Connection({ setup: { key, keyCheck, gateway, model } }: { setup: Setup
     }[state] as [string, string];
     return (
       <Step title={title} icon={icon}>
-        <p class="muted">{KEY_SOURCES[key]}</p>
+        <p class="muted">
+          {KEY_SOURCES[key]}{' '}
+          {state === 'unchecked' && (
+            <button class="link" aria-label="Check connection" onClick={command('checkConnection')}>
+              Check
+            </button>
+          )}
+        </p>
       </Step>
     );
   }

@@ -8,7 +8,6 @@ import type { StoredAttachment } from '../../protocol/items';
 import type { Chip } from '../../protocol/updates';
 import { Blobs } from '../../storage/blobs';
 import { Records } from '../../storage/records';
-import { isLikelySecret } from '../../permissions/secrets';
 import type { Core } from '../feature';
 import { readFile, readSelection, selectionLabel } from './sources';
 
@@ -90,7 +89,7 @@ export class Attachments extends EventEmitter<{ change: [] }> {
   }
 
   #mayOffer({ scheme, fsPath }: vscode.Uri): boolean {
-    return scheme === 'file' && !isLikelySecret(fsPath);
+    return scheme === 'file' && this.core.policy.mayReadUnasked(fsPath);
   }
 
   #save(chat: Chat, waiting: Waiting[]): void {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
-import { isLikelySecret } from '../../permissions/secrets';
 import type { Core } from '../feature';
 import { deleteChat, exportChat, pickChat, renameChat } from './history';
 import type { Parts } from './intents';
@@ -54,6 +53,7 @@ export function chatCommands({ chats }: Core, panel: Panel, { connection }: Part
     deleteChat: () => deleteChat(chats, currentId()),
 
     setApiKey: () => connection.setApiKey(),
+    checkConnection: () => Promise.all([panel.focus(), connection.check()]),
     setEndpoint: () => connection.setEndpoint(),
     chooseModel: () => connection.chooseModel(),
     chooseEffort: () => connection.chooseEffort(),
@@ -100,7 +100,7 @@ export function contextCommands(core: Core, panel: Panel, { attachments, suggest
     async fixProblem(uri = vscode.window.activeTextEditor?.document.uri, problem = uri && problemAtCursor(uri)) {
       if (!uri || !problem) throw new Error('Put the cursor on a line with a problem first.');
       const document = await vscode.workspace.openTextDocument(uri);
-      const attached = readProblem(document, problem, !isLikelySecret(uri.fsPath));
+      const attached = readProblem(document, problem, core.policy.mayReadUnasked(uri.fsPath));
       await Promise.all([panel.focus(), core.chats.current.send('Fix this problem.', { attachments: [attached] })]);
     },
     runPrompt: () => attach('prompt', 'Run MCP Prompt'),

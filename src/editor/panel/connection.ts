@@ -19,7 +19,7 @@ export class Connection {
   }
 
   async setApiKey(): Promise<void> {
-    await this.core.account.askForKey().then((entered) => (entered ? this.#check() : undefined));
+    if (await this.core.account.askForKey()) await this.check();
   }
 
   async setEndpoint(): Promise<void> {
@@ -65,7 +65,7 @@ export class Connection {
 
   async useModel(model: string): Promise<void> {
     await this.#saveModel(model);
-    await this.#check();
+    await this.check();
   }
 
   async chooseEffort(): Promise<void> {
@@ -91,7 +91,7 @@ export class Connection {
     await vscode.workspace.getConfiguration('patchbay').update('model', model, vscode.ConfigurationTarget.Workspace);
   }
 
-  async #check(): Promise<void> {
+  async check(): Promise<void> {
     const mine = (this.#last = { about: subjectOfCheck(), check: { state: 'checking' } as KeyCheck });
     this.core.changes.fire();
     try {

@@ -50,7 +50,10 @@ export function intentHandlers(core: Core, parts: Parts): Omit<IntentHandlers, '
     const message = itemsOf(chatId)[index];
     if (message?.kind !== 'user') return;
     const attached = (message.attachments ?? []).map((stored) => restore(stored, chats.current.conversation.blobs));
+    const title = await chats.title(chatId);
+    onShow(chatId);
     chats.fork(message.n);
+    chats.rename(chats.current.conversation.id, `${title.replace(/ \(fork\)$/, '')} (fork)`);
     if (resend) return chats.current.send(message.text, { attachments: attached });
     for (const attachment of attached) attachments.add(attachment, 'attach');
     await run('openChat', message.text);

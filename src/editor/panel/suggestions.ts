@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import type { Suggestion } from '../../protocol/updates';
 import { clip } from '../../text/clip';
 import { count } from '../../text/count';
-import { isLikelySecret } from '../../permissions/secrets';
 import type { Attachable, Core } from '../feature';
 import type { Attachments } from './attachments';
 import { readProblems } from './sources';
@@ -80,7 +79,7 @@ export class Suggestions {
   }
 
   #problems(): Option {
-    const read = () => readProblems((path) => !isLikelySecret(path));
+    const read = () => readProblems((path) => this.core.policy.mayReadUnasked(path));
     const choose = () => this.attachments.add(read(), 'warning');
     return { kind: 'problems', name: 'problems', description: 'Errors and warnings', choose };
   }

@@ -2,8 +2,8 @@ import { useSignal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon, IconButton } from '../controls';
 import { command, request } from '../extension';
-import { activity, chatId, chips, draft, failure, focusRequests, following, setup, toolChoice } from '../state';
-import { attachFiles, Chips } from './chips';
+import { activity, chatId, chips, draft, failure, focusRequests, following, page, setup, toolChoice } from '../state';
+import { attached, attachFiles, awaitAttachment, Chips } from './chips';
 import { mentionAt } from './mention';
 import { Meter } from './meter';
 import { moveActive, offer, offerSettled, suggestFor, Suggestions } from './suggestions';
@@ -17,11 +17,14 @@ export function write(text: string): void {
   void request('draft', { chatId: chatId.value, text });
 }
 
+const hasContent = (text: string) => text.trim() !== '' || chips.value.length > 0;
+
+const lastMessage = () => page.value.summaries.findLast((summary) => summary.kind === 'user')?.text ?? '';
+
 export function Composer() {
   const box = useRef<HTMLTextAreaElement>(null);
   const sending = useSignal(false);
   const { running } = activity.value;
-  const isEmpty = !draft.value.trim() && chips.value.length === 0;
 
   useLayoutEffect(() => {
     if (focusRequests.value) box.current!.focus();
@@ -29,14 +32,20 @@ export function Composer() {
 
   /** The draft is cleared only once the extension has the message, and what was typed meanwhile stays. */
   async function send() {
+    if (sending.value) return;
     const [text, id] = [draft.value, chatId.value];
-    if (isEmpty || sending.value) return;
-    sending.value = following.value = true;
-    failure.value = undefined;
+    sending.value = true;
     suggestFor(undefined);
-    if ((await request('send', { chatId: id, text, toolChoice: toolChoice.value })) && chatId.value === id) {
-      write(draft.value.replace(text, ''));
-      toolChoice.value = 'auto';
+    await attached;
+    if (hasContent(text)) {
+      following.value = true;
+      failure.value = undefined;
+      const isUsedUp = await request('send', { chatId: id, text, toolChoice: toolChoice.value });
+      if (isUsedUp && chatId.value !== id) void request('draft', { chatId: id, text: '' });
+      else if (isUsedUp) {
+        write(draft.value.replace(text, ''));
+        toolChoice.value = 'auto';
+      }
     }
     sending.value = false;
   }
@@ -59,7 +68,8 @@ export function Composer() {
     const { kind, name } = suggestions[position]!;
     const inText = { '#': `#${name} `, '@': kind === 'file' || kind === 'folder' ? `@${name} ` : '', '/': '' };
     replace(mention.start, mention.end, inText[mention.trigger]);
-    if (mention.trigger !== '#') void request('choose', { kind, name });
+    if (kind === 'command') void request('choose', { kind, name });
+    else if (mention.trigger !== '#') awaitAttachment(request('choose', { kind, name }));
   }
 
   async function onEnter() {
@@ -78,7 +88,8 @@ export function Composer() {
       Tab: () => choose(offer.value!.active),
       Escape: () => suggestFor(undefined),
     };
-    const keys: Record<string, (() => unknown) | undefined> = { Enter: onEnter, ...whileOffering };
+    const whileEmpty = !draft.value && { ArrowUp: () => replace(0, 0, lastMessage()) };
+    const keys: Record<string, (() => unknown) | undefined> = { Enter: onEnter, ...whileEmpty, ...whileOffering };
     const act = keys[event.key];
     if (act) event.preventDefault();
     act?.();
@@ -124,7 +135,13 @@ export function Composer() {
           </button>
           <span class="grow" />
           {running && <IconButton icon="stop-circle" label="Stop" onClick={() => request('stop', {})} />}
-          <button class="primary icon" aria-label="Send" title="Send (Enter)" disabled={isEmpty} onClick={send}>
+          <button
+            class="primary icon"
+            aria-label="Send"
+            title="Send (Enter)"
+            disabled={!hasContent(draft.value)}
+            onClick={send}
+          >
             <Icon name="arrow-up" />
           </button>
         </div>

@@ -17,14 +17,6 @@ const STATES = {
   stopped: { icon: 'debug-stop', label: 'Interrupted' },
 };
 
-/** Built-in tools whose names were made for the model. */
-const PLAIN_NAMES: Record<string, string> = { search_tools: 'Find tools', str_replace_based_edit_tool: 'View' };
-
-export function toolLabel({ server, tool, edited }: Pick<CallSummary, 'server' | 'tool' | 'edited'>): string {
-  if (server || !Object.hasOwn(PLAIN_NAMES, tool)) return tool;
-  return edited ? 'Edit' : PLAIN_NAMES[tool]!;
-}
-
 export function CallCard({ call, index }: { call: CallSummary; index: number }) {
   const { running, outsideCalls } = activity.value;
   const isAlive = call.origin ? outsideCalls?.includes(call.id) : running;
@@ -35,7 +27,7 @@ export function CallCard({ call, index }: { call: CallSummary; index: number }) 
   const summary = (
     <>
       <Icon name={icon} />
-      <span class="name">{toolLabel(call)}</span>
+      <span class="name">{call.label}</span>
       <span class="muted grow clipped">
         {[call.origin === 'app' ? 'from its view' : call.server, call.subject].filter(Boolean).join(' · ')}
       </span>

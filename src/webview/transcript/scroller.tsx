@@ -5,6 +5,7 @@ import { request } from '../extension';
 import { chatId, following, page } from '../state';
 
 const SLACK_PX = 8;
+const NEAR_TOP_PX = 200;
 
 /** Follows new output only while the reader is at the bottom. Otherwise it holds still and offers a jump. */
 export function Scroller({ children }: { children: ComponentChildren }) {
@@ -18,6 +19,7 @@ export function Scroller({ children }: { children: ComponentChildren }) {
     const view = main.current!;
     if (view.scrollHeight - view.scrollTop - view.clientHeight < SLACK_PX) following.value = true;
     else if (view.scrollTop < lastTop.current) following.value = false;
+    if (view.scrollTop < Math.min(lastTop.current, NEAR_TOP_PX) && !following.value) void showEarlier();
     lastTop.current = view.scrollTop;
   }
 
@@ -42,8 +44,9 @@ export function Scroller({ children }: { children: ComponentChildren }) {
   }, [start, chatId.value, following.value]);
 
   async function showEarlier() {
-    const earlier = await request('earlier', { chatId: chatId.value, before: start });
-    if (!earlier || page.value.start !== start) return;
+    const [id, before] = [chatId.value, page.value.start];
+    const earlier = before > 0 && (await request('earlier', { chatId: id, before }));
+    if (!earlier || page.value.start !== before || chatId.value !== id) return;
     heldFromEnd.current = main.current!.scrollHeight - main.current!.scrollTop;
     page.value = { start: earlier.start, summaries: [...earlier.summaries, ...page.value.summaries] };
   }

@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { Summary } from '../../protocol/updates';
 import { Fold, Icon } from '../controls';
 import { activity, page, streaming } from '../state';
-import { CallCard, Edits, toolLabel } from './call';
+import { CallCard, Edits } from './call';
 import { Notice, Reply, Thinking, UserMessage } from './messages';
 import { arrange, type ItemRow, type Row } from './rows';
 
@@ -30,7 +30,7 @@ function renderRow(row: Row, end: number) {
         <>
           <Icon name="check-all" />
           <span class="name">{row.calls.length} calls</span>
-          <span class="muted grow clipped">{[...new Set(row.calls.map(toolLabel))].join(', ')}</span>
+          <span class="muted grow clipped">{[...new Set(row.calls.map(({ label }) => label))].join(', ')}</span>
         </>
       );
       return (
