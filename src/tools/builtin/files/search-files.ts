@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { basename, relative } from 'node:path';
+import { programEnvironment } from '../../../processes/environment';
 import { BUILTIN, textResult, ToolError, type Tool } from '../../tool';
 import type { Documents } from './documents';
 import { statIfPresent } from './text-files';
@@ -93,9 +94,7 @@ async function nameFilter(glob: string | undefined, shown: (path: string) => str
 }
 
 function runRipgrep(program: string, args: string[], cwd: string, signal: AbortSignal): Promise<string> {
-  const { HOME, USERPROFILE, XDG_CONFIG_HOME } = process.env;
-  // It needs no more than where the user's global ignore file is.
-  const options = { cwd, signal, env: { HOME, USERPROFILE, XDG_CONFIG_HOME } };
+  const options = { cwd, signal, env: programEnvironment(process.env) };
   return new Promise((succeed, fail) => {
     const limits = { timeout: PATIENCE_MS, maxBuffer: LARGEST_OUTPUT };
     execFile(program, ['--no-config', '--no-messages', ...args], { ...options, ...limits }, (error, stdout, stderr) => {

@@ -1,7 +1,7 @@
-import { execFile, spawn, type ChildProcess } from 'node:child_process';
+import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { AS_TREE, ProcessTree } from '../../../processes/process-tree';
 import { describeError } from '../../../text/errors';
 import { ToolError } from '../../tool';
 import { Output } from './output';
@@ -12,7 +12,6 @@ import { readReport, type ShellState } from './state';
 const DRAIN_MS = 100;
 const GRACE_MS = 250;
 const LONGEST_REPORT = 10_000_000;
-const IS_WINDOWS = process.platform === 'win32';
 
 export interface Ending {
   /** The exit code, or the signal that ended it. */
@@ -29,7 +28,7 @@ export class Job {
   ending: Ending | undefined;
   #output = new Output();
   #report = '';
-  #isGone = false;
+  #tree: ProcessTree | undefined;
   readonly #child: ChildProcess;
 
   constructor(
@@ -38,23 +37,18 @@ export class Job {
     { cwd, changed }: ShellState,
     env: NodeJS.ProcessEnv,
   ) {
-    const child = (this.#child = spawn(program.file, program.args, {
-      cwd,
-      env: { ...env, PWD: cwd },
-      stdio: ['pipe', 'pipe', 'pipe', IS_WINDOWS ? 'ignore' : 'pipe'],
-      detached: !IS_WINDOWS,
-      windowsHide: true,
-    }));
-    child.stdin!.on('error', () => {}).end(`${Object.values(changed).join('\n')}\0${command}\0`);
-    child.stdout!.setEncoding('utf8').on('data', (text: string) => this.#output.add(text));
-    child.stderr!.setEncoding('utf8').on('data', (text: string) => {
+    const child = (this.#child = spawn(program.file, program.args, { ...AS_TREE, cwd, env: { ...env, PWD: cwd } }));
+    if (child.pid) this.#tree = new ProcessTree(child.pid);
+    child.stdin.on('error', () => {}).end(`${Object.values(changed).join('\n')}\0${command}\0`);
+    child.stdout.setEncoding('utf8').on('data', (text: string) => this.#output.add(text));
+    child.stderr.setEncoding('utf8').on('data', (text: string) => {
       if (this.#report.length < LONGEST_REPORT) this.#report += text;
     });
-    const drained = Promise.allSettled([once(child.stdout!, 'close'), once(child.stderr!, 'close')]);
+    const drained = Promise.allSettled([once(child.stdout, 'close'), once(child.stderr, 'close')]);
     this.ended = this.#watch(drained);
     this.gone = Promise.allSettled([this.ended, drained]).then(() => {
-      this.#isGone = true;
-      child.stdio[3]?.destroy();
+      this.#tree?.sweep();
+      this.#tree = undefined;
     });
   }
 
@@ -72,8 +66,9 @@ export class Job {
   /** Ends the command and all that it started. */
   async stop(): Promise<void> {
     for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-      if (this.#isGone) return;
-      this.#signal(signal);
+      // Windows knows a tree by its root, whose id another process may have by now.
+      if (this.ending && process.platform === 'win32') return;
+      this.#tree?.signal(signal);
       await Promise.race([this.gone, sleep(GRACE_MS)]);
     }
   }
@@ -84,17 +79,6 @@ export class Job {
     })) as [number | null, string];
     await Promise.race([drained, sleep(DRAIN_MS)]);
     return (this.ending = { status: code ?? signal, state: readReport(this.#report, this.program) });
-  }
-
-  #signal(signal: NodeJS.Signals): void {
-    const { pid, exitCode } = this.#child;
-    try {
-      if (pid && !IS_WINDOWS) process.kill(-pid, signal);
-      else if (pid && exitCode === null)
-        execFile(join(process.env.SYSTEMROOT!, 'System32', 'taskkill.exe'), ['/T', '/F', '/PID', `${pid}`], () => {});
-    } catch {
-      // It has gone already.
-    }
   }
 }
 

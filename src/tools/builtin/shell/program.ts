@@ -15,11 +15,8 @@ export interface ShellProgram {
   unset(name: string): string;
 }
 
-/** Outlives the command, and ends its whole group when Patchbay lets go of descriptor 3, even by crashing. */
-const WATCHDOG = `( (trap '' TERM; read -r -u 3; kill -KILL 0) >/dev/null 2>&1 & ); exec 3<&-`;
-
-function bash(name: string, file: string, pwd: string, prelude = ''): ShellProgram {
-  const script = String.raw`${prelude}
+function bash(name: string, file: string, pwd: string): ShellProgram {
+  const script = String.raw`
 IFS= read -r -d '' __patchbay_state; IFS= read -r -d '' __patchbay_command
 exec 199>&2 2>&1 </dev/null
 __patchbay_report() (
@@ -90,7 +87,7 @@ export function findShell(
 ): ShellProgram {
   if (platform !== 'win32') {
     const folders = (env.PATH ?? '').split(':').filter((folder) => folder.startsWith('/'));
-    return bash('bash', folders.map((folder) => `${folder}/bash`).find(exists) ?? '/bin/bash', 'pwd', WATCHDOG);
+    return bash('bash', folders.map((folder) => `${folder}/bash`).find(exists) ?? '/bin/bash', 'pwd');
   }
   const variable = (name: string) => Object.entries(env).find(([key]) => key.toUpperCase() === name)?.[1];
   // A bash.exe on PATH is often WSL's, which sees other files. Git's lies beside the folder of git.exe.
