@@ -14,7 +14,13 @@ const node = {
 };
 
 /** Heavy libraries get a bundle each, which is not even read until the code that needs it first runs. */
-const HEAVY = { anthropic: '@anthropic-ai/sdk', mcp: '@modelcontextprotocol/client', yaml: 'yaml', unbash: 'unbash' };
+const HEAVY = {
+  anthropic: '@anthropic-ai/sdk',
+  mcp: '@modelcontextprotocol/client',
+  yaml: 'yaml',
+  unbash: 'unbash',
+  apps: '@modelcontextprotocol/ext-apps/app-bridge',
+};
 
 const WEB_ASSEMBLY = [
   '@jitl/quickjs-wasmfile-release-sync/dist/emscripten-module.wasm',

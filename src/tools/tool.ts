@@ -23,8 +23,20 @@ export interface Tool {
   /** How many characters of a result go into the context, where that is not the default. */
   readonly resultLimit?: number;
   readonly apiOptions?: ApiOptions;
+  /** Its server keeps it for Claude, or for the server's own app. */
+  readonly onlyFor?: 'model' | 'app';
+  readonly view?: ToolView;
   /** Works out what a call would do, without doing it. `input` fits the schema. */
   prepare(input: JsonObject, chat: ChatScope): PreparedCall | Promise<PreparedCall>;
+}
+
+/** The page, an MCP App, that shows a tool's results. */
+export interface ToolView {
+  readonly uri: string;
+  /** The `_meta` that its server lists for it. */
+  readonly meta?: JsonObject;
+  /** Reads a resource of that server, as it was sent. */
+  read(uri: string, chat: ChatScope, signal: AbortSignal): Promise<JsonObject[]>;
 }
 
 /** Parts of a definition that only Anthropic's full API takes. */
@@ -113,6 +125,8 @@ export interface ToolResult {
   readonly load?: readonly string[];
   /** A topic under which this result's text outlives compaction. */
   readonly keepAs?: string;
+  /** As an MCP server sent it. Only that server's app gets this. */
+  readonly raw?: object;
 }
 
 export function textResult(text: string): ToolResult {
