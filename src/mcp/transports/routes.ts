@@ -8,6 +8,7 @@ import {
   type FetchLike,
   type Transport,
 } from '@modelcontextprotocol/client';
+import { programEnvironment } from '../../processes/environment';
 import { clip } from '../../text/clip';
 import type { HttpConfig, ServerConfig, StdioConfig } from '../config';
 import { SignInRequired } from '../errors';
@@ -15,7 +16,6 @@ import type { Era } from '../listing';
 import type { ServerLog } from '../log';
 import type { Account } from '../oauth/account';
 import { authorizedFetch } from '../oauth/tokens';
-import { serverEnvironment } from './environment';
 import { HttpTransport, SseTransport } from './http';
 import { StdioTransport } from './stdio';
 
@@ -57,7 +57,7 @@ export function routesTo(target: Target): Route[] {
 
 /** `initialize` goes first, since the newer probe ends or stalls many older servers, and newer ones refuse it cleanly. */
 function localRoutes({ command, args = [], env, cwd = '' }: StdioConfig, target: Target): Route[] {
-  const launch = { command, args, env: serverEnvironment(target.env, env), cwd: resolve(target.folder, cwd) };
+  const launch = { command, args, env: programEnvironment(target.env, env), cwd: resolve(target.folder, cwd) };
   const route = (mode: Route['mode']): Route => {
     const transport = new StdioTransport(launch, target.log);
     return {

@@ -11,11 +11,11 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import spawn from 'cross-spawn';
+import { AS_TREE, ProcessTree } from '../../processes/process-tree';
 import { tail } from '../../text/clip';
 import { keepResultDigits } from '../exact-integers';
 import type { ServerLog } from '../log';
 import { Lines, LONGEST_MESSAGE, TOO_LONG } from './lines';
-import { ProcessTree } from './process-tree';
 
 export interface Launch {
   command: string;
@@ -60,7 +60,7 @@ export class StdioTransport implements Transport {
     if (this.#closing) throw new Error('It was stopped.');
     if (!statSync(cwd, { throwIfNoEntry: false })?.isDirectory())
       throw new Error(`Its folder ${cwd} does not exist. Correct the entry's "cwd".`);
-    const child = spawn(command, args, { env, cwd, detached: process.platform !== 'win32', windowsHide: true });
+    const child = spawn(command, args, { ...AS_TREE, env, cwd });
     this.#child = child;
     // On Windows a missing command is reported only after the spawn.
     child.on('error', (error) => (this.failure ??= launchFailure(error, this.launch)));
