@@ -62,6 +62,7 @@ export const INTENTS = {
   copy: z.object({ text: z.string() }),
   insert: z.object({ text: z.string() }),
   showDiff: z.object({ callId: z.string() }),
+  openApp: z.object({ callId: z.string() }),
   undoEdits: z.object({ turn: z.string() }),
   command: z.object({ name: command }),
 };

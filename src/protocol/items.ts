@@ -44,6 +44,15 @@ export interface CallItem {
   result?: StoredContent[];
   /** The definitions that this call put into the context. */
   loaded?: { name: string; tokens: number }[];
+  view?: StoredView;
+}
+
+/** What a call's app is opened with. */
+export interface StoredView {
+  /** A later namesake of the server does not get the result. */
+  provider: string;
+  /** The server's own result, as JSON. Missing if that was too large. */
+  blob?: string;
 }
 
 /** Content as the log holds it. Bytes are files, referred to by hash. */

@@ -6,6 +6,8 @@ export type Question = Approval | Form | Link | Sampling;
 export interface Approval {
   kind: 'approval';
   callId: string;
+  /** Who made the call, if Claude did not. */
+  origin?: 'app' | 'inspector';
   server?: string;
   tool: string;
   /** Complete, and exactly what the tool will get. */

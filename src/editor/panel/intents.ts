@@ -102,6 +102,7 @@ export function intentHandlers(core: Core, parts: Parts): Omit<IntentHandlers, '
     copy: ({ text }) => vscode.env.clipboard.writeText(text),
     insert: ({ text }) => insertAtCursor(text),
     showDiff: ({ callId }) => run('showDiff', callId),
+    openApp: ({ callId }) => run('openApp', callId),
     undoEdits: ({ turn }) => run('undoEdits', turn),
     command: ({ name }) => run(name),
   };

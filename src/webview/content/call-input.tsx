@@ -24,7 +24,7 @@ export function CallInput({ callId, input, preview }: { callId: string; input: u
         <span class="grow small">{visible(preview.path)}</span>
         <IconButton icon="diff" label="Open diff" onClick={() => request('showDiff', { callId })} />
       </div>
-      <Diff before={preview.before} after={preview.after} />
+      <Diff {...preview} />
       <Fold class="muted small" summary="Arguments">
         {() => <Arguments entries={entries} />}
       </Fold>

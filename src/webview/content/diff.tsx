@@ -5,8 +5,8 @@ import { visible } from '../format';
 const PATIENCE_MS = 200;
 const KINDS: Record<string, string> = { '+': 'added', '-': 'removed', '@': 'muted', '\\': 'muted' };
 
-export function Diff({ before, after }: { before: string; after: string }) {
-  const runs = useMemo(() => groupBySign(patchLines(before, after)), [before, after]);
+export function Diff({ before, after, firstLine = 1 }: { before: string; after: string; firstLine?: number }) {
+  const runs = useMemo(() => groupBySign(patchLines(before, after, firstLine)), [before, after, firstLine]);
   return (
     <pre class="diff" tabIndex={0}>
       {runs.length === 0 && <div class="muted">No change</div>}
@@ -19,12 +19,12 @@ export function Diff({ before, after }: { before: string; after: string }) {
   );
 }
 
-function patchLines(before: string, after: string): string[] {
+function patchLines(before: string, after: string, firstLine: number): string[] {
   const patch = structuredPatch('', '', before, after, '', '', { context: 2, timeout: PATIENCE_MS });
   const signed = (sign: string, text: string) => text.split('\n').map((line) => sign + line);
   // Texts too unlike to compare in time are shown whole.
   if (!patch) return [...signed('-', before), ...signed('+', after)];
-  return patch.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart}`, ...lines]);
+  return patch.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart + firstLine - 1}`, ...lines]);
 }
 
 /** One element for each run of lines keeps a large diff light. */

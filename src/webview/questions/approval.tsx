@@ -45,12 +45,13 @@ export function ApprovalCard({ question }: { question: Approval & OpenQuestion }
   );
 }
 
-function Title({ server, tool, preview }: Approval) {
+function Title({ server, tool, preview, origin }: Approval) {
   const isEdit = !server && preview?.kind === 'diff';
   return (
     <>
       {isEdit ? 'Edit' : 'Run'} <strong>{visible(isEdit ? fileName(preview.path) : tool)}</strong>
-      {server && [' on ', <strong>{visible(server)}</strong>]}?
+      {server && [' on ', <strong>{visible(server)}</strong>]}
+      {origin === 'app' && ' for its app'}?
     </>
   );
 }

@@ -41,6 +41,11 @@ export function CallCard({ call, index }: { call: CallSummary; index: number }) 
         {() => <Details call={call} index={index} />}
       </Fold>
       {state === 'running' && <Progress callId={call.id} />}
+      {call.view && (
+        <div class="under">
+          <button onClick={() => request('openApp', { callId: call.id })}>Open app</button>
+        </div>
+      )}
       {!!call.loaded?.length && <Loaded tools={call.loaded} />}
       {call.images.map((image) => (
         <div key={image.blob} class="under">

@@ -64,8 +64,8 @@ function nest({ start, summaries }: Page): ItemRow[] {
 /** Thinking, or a call that went well and has nothing to show. */
 function isQuiet({ summary, inner }: ItemRow): boolean {
   if (summary.kind !== 'call') return summary.kind === 'thinking';
-  const { state, edited, loaded, images } = summary;
-  return state === 'ok' && !edited && !loaded?.length && images.length === 0 && inner.length === 0;
+  const { state, edited, loaded, images, view } = summary;
+  return state === 'ok' && !edited && !view && !loaded?.length && images.length === 0 && inner.length === 0;
 }
 
 function editsIn({ summary, inner }: ItemRow): CallSummary[] {
