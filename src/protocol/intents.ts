@@ -86,16 +86,21 @@ export type IntentHandlers = {
   [Name in IntentName]: (intent: Intent<Name>) => Value<Name> | PromiseLike<Value<Name>>;
 };
 
-const envelope = z.object({ id: z.int(), name: z.enum(Object.keys(INTENTS) as IntentName[]), intent: z.unknown() });
+const envelope = z.object({ id: z.int(), name: z.string(), intent: z.unknown() });
 
 export type IntentReply = { type: 'reply'; id: number; value?: unknown; error?: string };
 
-/** Validates a message from the panel and hands it to its handler. One that cannot be answered is dropped. */
-export async function handleIntent(message: unknown, handlers: IntentHandlers): Promise<IntentReply | undefined> {
+/** Validates a message from a page and hands it to its handler. One that cannot be answered is dropped. */
+export async function answerMessage<Name extends string>(
+  message: unknown,
+  schemas: Record<Name, z.ZodMiniType>,
+  handlers: Record<Name, (intent: never) => unknown>,
+): Promise<IntentReply | undefined> {
   const { data } = envelope.safeParse(message);
-  if (!data) return undefined;
-  const { id, name } = data;
-  const intent = INTENTS[name].safeParse(data.intent);
+  if (!data || !Object.hasOwn(schemas, data.name)) return undefined;
+  const { id } = data;
+  const name = data.name as Name;
+  const intent = schemas[name].safeParse(data.intent);
   if (!intent.success) return { type: 'reply', id, error: `The panel sent a malformed "${name}" message.` };
   try {
     return { type: 'reply', id, value: await handlers[name](intent.data as never) };
@@ -103,3 +108,5 @@ export async function handleIntent(message: unknown, handlers: IntentHandlers): 
     return { type: 'reply', id, error: error instanceof Error ? error.message : String(error) };
   }
 }
+
+export const handleIntent = (message: unknown, handlers: IntentHandlers) => answerMessage(message, INTENTS, handlers);

@@ -19,17 +19,18 @@ window.addEventListener('message', ({ data }: MessageEvent<(Update | IntentReply
 );
 
 /** Sends an intent. If the extension cannot carry it out, the panel shows why and the value is undefined. */
-export async function request<Name extends IntentName>(
-  name: Name,
-  intent: Intent<Name>,
-): Promise<Value<Name> | undefined> {
+export async function send(name: string, intent: object): Promise<unknown> {
   const id = ++lastId;
   vscode.postMessage({ id, name, intent });
   const { value, error } = await new Promise<IntentReply>((resolve) => waiting.set(id, resolve));
   waiting.delete(id);
   if (error !== undefined) failure.value = error;
-  return value as Value<Name> | undefined;
+  return value;
 }
+
+/** `send`, typed for the panel's intents. */
+export const request = <Name extends IntentName>(name: Name, intent: Intent<Name>) =>
+  send(name, intent) as Promise<Value<Name> | undefined>;
 
 /** A click handler that runs one of Patchbay's commands. */
 export const command = (name: Intent<'command'>['name']) => () => void request('command', { name });

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 
-/** Loads the panel's page. Its policy allows our own script, styles and font, and no request to anywhere else. */
-export function loadPage(webview: vscode.Webview, extension: vscode.Uri): void {
+/** Loads one of our pages. Its policy allows our own script, styles and font, and no request to anywhere else. */
+export function loadPage(webview: vscode.Webview, extension: vscode.Uri, page: 'main' | 'inspector' = 'main'): void {
   const root = vscode.Uri.joinPath(extension, 'dist', 'webview');
   const asset = (name: string) => webview.asWebviewUri(vscode.Uri.joinPath(root, name)).toString();
   const nonce = randomUUID();
@@ -23,8 +23,8 @@ export function loadPage(webview: vscode.Webview, extension: vscode.Uri): void {
     <meta http-equiv="Content-Security-Policy" content="${policy.join('; ')}" />
     <meta name="viewport" content="width=device-width, initial-scale=1" />
     <title>Patchbay</title>
-    <link rel="stylesheet" href="${asset('main.css')}" />
+    <link rel="stylesheet" href="${asset(`${page}.css`)}" />
   </head>
-  <body><script nonce="${nonce}" src="${asset('main.js')}"></script></body>
+  <body><script nonce="${nonce}" src="${asset(`${page}.js`)}"></script></body>
 </html>`;
 }

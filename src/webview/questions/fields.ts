@@ -5,6 +5,7 @@ interface Choice {
 
 /** A property of a form's schema, in the subset of JSON Schema that MCP allows there. */
 export interface Property {
+  /** `lines` is our own: text that may have line breaks. */
   type?: string;
   title?: string;
   description?: string;
@@ -43,8 +44,17 @@ export function fieldsOf(schema: { properties?: Record<string, Property>; requir
   });
 }
 
+/** What has been entered in a form of these fields, and why it cannot be sent, if it cannot. */
+export function readForm(form: HTMLFormElement, fields: Field[]) {
+  const data = new FormData(form);
+  const values = fields.map((field, i) => valueOf(field, data.getAll(`field-${i}`) as string[]));
+  const given = fields.map(({ name }, i) => [name, values[i]] as const).filter(([, value]) => value !== undefined);
+  const problem = fields.map((field, i) => countProblem(field, values[i])).find(Boolean);
+  return { values: Object.fromEntries(given), problem };
+}
+
 /** A field's value from what was entered, where choices are given by position. Undefined leaves it out. */
-export function valueOf({ type, format, choices, required }: Field, entered: string[]): unknown {
+function valueOf({ type, format, choices, required }: Field, entered: string[]): unknown {
   const [first] = entered;
   const chosen = (position: string) => choices?.[Number(position)]?.const;
   if (type === 'boolean') return first !== undefined;
@@ -56,7 +66,7 @@ export function valueOf({ type, format, choices, required }: Field, entered: str
 }
 
 /** The one rule that the browser cannot check by itself. */
-export function countProblem({ label, minItems = 0, maxItems = Infinity }: Field, value: unknown): string | undefined {
+function countProblem({ label, minItems = 0, maxItems = Infinity }: Field, value: unknown): string | undefined {
   if (!Array.isArray(value)) return undefined;
   if (value.length < minItems) return `${label}: choose at least ${minItems}.`;
   return value.length > maxItems ? `${label}: choose at most ${maxItems}.` : undefined;

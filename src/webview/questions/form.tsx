@@ -2,7 +2,7 @@ import { useSignal } from '@preact/signals';
 import type { Form, OpenQuestion } from '../../protocol/questions';
 import { visible } from '../format';
 import { answer, Card, deliberately } from './card';
-import { countProblem, fieldsOf, initialText, valueOf, type Field } from './fields';
+import { fieldsOf, initialText, readForm, type Field } from './fields';
 
 const INPUT_TYPES: Record<string, string> = { email: 'email', uri: 'url', date: 'date', 'date-time': 'datetime-local' };
 
@@ -12,12 +12,9 @@ export function FormCard({ question: { id, server, message, schema } }: { questi
 
   function submit(event: SubmitEvent) {
     event.preventDefault();
-    const data = new FormData(event.target as HTMLFormElement);
-    const values = fields.map((field, i) => valueOf(field, data.getAll(`field-${i}`) as string[]));
-    problem.value = fields.map((field, i) => countProblem(field, values[i])).find(Boolean);
-    if (problem.value) return;
-    const given = fields.map(({ name }, i) => [name, values[i]] as const).filter(([, value]) => value !== undefined);
-    answer(id, { accepted: true, values: Object.fromEntries(given) });
+    const read = readForm(event.target as HTMLFormElement, fields);
+    problem.value = read.problem;
+    if (!read.problem) answer(id, { accepted: true, values: read.values });
   }
 
   const buttons = (
@@ -33,12 +30,16 @@ export function FormCard({ question: { id, server, message, schema } }: { questi
     <Card icon="question" title={[<strong>{visible(server)}</strong>, ' asks']} buttons={buttons}>
       <p class="verbatim">{message}</p>
       <form id={id} class="stack" onSubmit={submit}>
-        {fields.map((field, i) => (
-          <FieldRow key={i} field={field} name={`field-${i}`} hintId={`${id}-${i}`} />
-        ))}
+        <Fields formId={id} fields={fields} />
       </form>
     </Card>
   );
+}
+
+export function Fields({ formId, fields }: { formId: string; fields: Field[] }) {
+  return fields.map((field, i) => (
+    <FieldRow key={field.name} field={field} name={`field-${i}`} hintId={`${formId}-${i}`} />
+  ));
 }
 
 function FieldRow({ field, name, hintId }: { field: Field; name: string; hintId: string }) {
@@ -89,6 +90,7 @@ function FieldRow({ field, name, hintId }: { field: Field; name: string; hintId:
 
 function Entry({ field, ...shared }: { field: Field; name: string; required: boolean; 'aria-describedby': string }) {
   const { type, format = '', choices, minimum, maximum, minLength, maxLength } = field;
+  if (type === 'lines') return <textarea {...shared} rows={1} spellcheck={false} defaultValue={initialText(field)} />;
   if (choices) {
     return (
       <select {...shared}>
