@@ -17,6 +17,7 @@ import type { RegistryHost } from './host';
 import type { ListedTool, Listing } from './listing';
 import { ServerRequests, type Pending } from './server-requests';
 import { checkOutput, ToolCall } from './tool-call';
+import { tap } from './traffic';
 import { routesTo, type Route, type Target } from './transports/routes';
 
 export interface Peer extends Target {
@@ -68,6 +69,7 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
     private readonly route: Route,
   ) {
     super();
+    tap(route.transport, peer.name, (overheard) => peer.host.overhear?.(overheard));
     this.#requests = new ServerRequests(peer.name, peer.host);
     const negotiation = { mode: route.mode, probe: { timeoutMs: route.probeTimeoutMs } };
     this.#client = new ForgivingClient(negotiation, this.#requests, peer.log);

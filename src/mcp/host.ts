@@ -1,6 +1,7 @@
 import type { Consent } from '../permissions/consent';
 import type { Redactor } from '../text/redactor';
 import type { ServerConfig, ServerEntry } from './config';
+import type { Overheard } from './traffic';
 
 /** What the servers need from the window that they run in. */
 export interface RegistryHost {
@@ -18,6 +19,8 @@ export interface RegistryHost {
   roots(): { uri: string; name: string }[];
   /** Opens an http(s) page in the user's browser. */
   openUrl(url: string): Promise<unknown>;
+  /** Told of every message to and from a server. */
+  overhear?(overheard: Overheard): void;
 }
 
 export interface OAuthHost {

@@ -9,13 +9,14 @@ import { launchKey, optionsOf, parseConfig, type ServerEntry } from './config';
 import type { RegistryHost } from './host';
 import { resourceTools } from './resource-tools';
 import { Server } from './server';
+import type { Overheard } from './traffic';
 
 export type { RegistryHost };
 
 type Hold = 'disabled' | 'needs trust' | 'needs consent';
 
 /** The configured servers, kept in step with their entries. */
-export class ServerRegistry extends EventEmitter<{ change: [] }> implements ToolSource {
+export class ServerRegistry extends EventEmitter<{ change: []; traffic: [Overheard] }> implements ToolSource {
   /** Entries that may not start, and why. */
   held: { entry: ServerEntry; hold: Hold }[] = [];
   #entries: readonly ServerEntry[] = [];
@@ -39,6 +40,7 @@ export class ServerRegistry extends EventEmitter<{ change: [] }> implements Tool
       roots: () => [],
       openUrl: unsupported,
       ...host,
+      overhear: (overheard) => this.emit('traffic', overheard),
     };
   }
 
