@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { Chats } from './agent/chats';
 import { ConversationStore } from './conversation/store';
 import { Account } from './editor/account';
+import { customTools, type RegisterTool } from './editor/custom-tools';
 import type { Core, Feature } from './editor/feature';
 import { files } from './editor/files';
 import { instructions } from './editor/instructions';
@@ -22,6 +23,7 @@ import { Workers } from './tools/workers/workers';
 /** What other extensions get. */
 export interface PatchbayApi {
   searchTools(query: string, limit?: number): Promise<{ server: string | undefined; name: string }[]>;
+  registerTool: RegisterTool;
 }
 
 const SEARCH_PATIENCE_MS = 15_000;
@@ -61,8 +63,12 @@ export function activate(context: vscode.ExtensionContext): PatchbayApi {
     changes,
   };
   for (const feature of FEATURES) features.push(feature(core));
+  // Last, so that no custom tool takes the name of a built-in.
+  const custom = customTools(core);
+  features.push(custom);
 
   return {
+    registerTool: custom.registerTool,
     async searchTools(query, limit = 5) {
       await catalogue.settled(SEARCH_PATIENCE_MS);
       const found = await catalogue.search(query, limit);
