@@ -30,6 +30,8 @@ const tasks: ClientExtension = {
   setup: (context) => context.acceptResultType('tools/call', 'task'),
 };
 
+const apps = { 'io.modelcontextprotocol/ui': { mimeTypes: ['text/html;profile=mcp-app'] } };
+
 /** The SDK's client, made forgiving: there, one malformed tool or block fails a whole list or result. */
 export class ForgivingClient extends Client {
   constructor(
@@ -46,6 +48,7 @@ export class ForgivingClient extends Client {
           roots: { listChanged: true },
           sampling: {},
           elicitation: { form: { applyDefaults: true }, url: {} },
+          extensions: apps,
         },
         extensions: [tasks],
         logger: { warn: write },

@@ -112,12 +112,15 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
     const result = await this.#request(caller, (options, pending) =>
       new ToolCall(this.#client, this.#requests, pending, options).run(tool, input),
     );
-    return toToolResult(this.peer.name, result, await checkOutput(tool, result));
+    return { ...toToolResult(this.peer.name, result, await checkOutput(tool, result)), raw: result };
   }
 
   async readResource(uri: string, caller: Caller): Promise<Content[]> {
-    const { contents } = await this.#request(caller, (options) => this.#client.readResource({ uri }, options));
-    return contents.map(resourceContent);
+    return (await this.readRaw(uri, caller)).map(resourceContent);
+  }
+
+  async readRaw(uri: string, caller: Caller) {
+    return (await this.#request(caller, (options) => this.#client.readResource({ uri }, options))).contents;
   }
 
   async getPrompt(name: string, args: Record<string, string>, caller: Caller): Promise<PromptMessage[]> {

@@ -1,6 +1,7 @@
 import { digest } from '../storage/digest';
 import { describeError } from '../text/errors';
-import { isJsonObject, ToolError, type JsonObject, type Tool, type ToolResult } from '../tools/tool';
+import { isJsonObject, ToolError, type JsonObject, type Tool, type ToolResult, type ToolView } from '../tools/tool';
+import { audienceOf, viewOf } from './apps';
 import type { Caller } from './caller';
 import { optionsOf, type ServerConfig, type ServerEntry } from './config';
 import type { Connection } from './connection';
@@ -26,19 +27,27 @@ export class ServerTools {
     const shared = { server, provider, alwaysLoad, resultLimit, serverInstructions: listing?.instructions };
     const sharedKey = digest(shared);
     this.#listed = (listing?.tools ?? []).filter(
-      (tool) => !disabledTools?.includes(tool.name) && (enabledTools?.includes(tool.name) ?? true) && isForModel(tool),
+      (tool) =>
+        !disabledTools?.includes(tool.name) &&
+        (enabledTools?.includes(tool.name) ?? true) &&
+        !['nobody', 'app'].includes(audienceOf(tool)),
     );
     const previous = this.#byDefinition;
     this.#byDefinition = new Map(
       this.#listed.map((listed) => {
         const definition = definitionOf(listed);
-        const key = sharedKey + digest(definition);
-        return [key, previous.get(key) ?? this.#toTool({ ...shared, ...definition })];
+        const page = viewOf(listed, listing?.resources);
+        const key = sharedKey + digest([definition, page]);
+        const view = page && { ...page, read: this.#read };
+        return [key, previous.get(key) ?? this.#toTool({ ...shared, ...definition, view })];
       }),
     );
     const tools = [...this.#byDefinition.values()];
     if (tools.length !== this.all.length || tools.some((tool, i) => tool !== this.all[i])) this.all = tools;
   }
+
+  readonly #read: ToolView['read'] = (uri, chat, signal) =>
+    this.use({ chat, signal }, (connection) => connection.readRaw(uri, { chat, signal }));
 
   #toTool(tool: Omit<Tool, 'prepare'> & Definition): Tool {
     return {
@@ -55,12 +64,12 @@ export class ServerTools {
   }
 
   async #call(approved: Definition & Pick<Tool, 'server'>, input: JsonObject, caller: Caller): Promise<ToolResult> {
-    const { server, name, description, inputSchema, readOnlyHint } = approved;
+    const { server, name, description, inputSchema, readOnlyHint, onlyFor } = approved;
     try {
       return await this.use(caller, (connection) => {
         // A renewed session or a sign-in can bring other definitions after the call was judged.
         const live = this.#listed.find((listed) => listed.name === name);
-        if (live && digest(definitionOf(live)) === digest({ name, description, inputSchema, readOnlyHint }))
+        if (live && digest(definitionOf(live)) === digest({ name, description, inputSchema, readOnlyHint, onlyFor }))
           return connection.callTool(live, input, caller);
         throw new ToolError('This call was not run: the server has just changed the tool.', 'later');
       });
@@ -77,17 +86,14 @@ export class ServerTools {
 
 type Definition = ReturnType<typeof definitionOf>;
 
-function definitionOf({ name, description, inputSchema, annotations }: ListedTool) {
+function definitionOf(listed: ListedTool) {
+  const { name, description, inputSchema, annotations } = listed;
+  const audience = audienceOf(listed);
   return {
     name,
     description: typeof description === 'string' ? description : '',
     inputSchema: (isJsonObject(inputSchema) ? inputSchema : {}) as JsonObject,
     readOnlyHint: annotations?.readOnlyHint === true,
+    onlyFor: audience === 'model' || audience === 'app' ? audience : undefined,
   };
-}
-
-/** A server can keep a tool for its own MCP App. */
-function isForModel({ _meta }: ListedTool): boolean {
-  const visibility = isJsonObject(_meta?.ui) ? _meta.ui.visibility : undefined;
-  return !Array.isArray(visibility) || visibility.includes('model');
 }
