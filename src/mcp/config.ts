@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { digest } from '../storage/digest';
+import { count } from '../text/count';
 import { normalise } from './config/spellings';
 import type { InputDefinition } from './config/variables';
 
@@ -16,6 +17,8 @@ export interface ServerEntry {
   inputs?: InputDefinition[];
   /** What the user has switched off in the Servers view. */
   switches?: Switches;
+  /** A debugger is attached, and may hold it at a breakpoint for any time. */
+  isDebugged?: boolean;
 }
 
 export interface Switches {
@@ -46,6 +49,7 @@ const stdio = z.extend(options, {
   env: z.optional(texts),
   envFile: z.optional(z.string()),
   cwd: z.optional(z.string()),
+  watch: z.optional(z.array(z.string().check(z.regex(/\S/)))),
 });
 
 const oauth = z.partial(
@@ -78,6 +82,7 @@ const EXPECTED = {
   env: 'an object of names and strings',
   envFile: 'the path of a file',
   cwd: 'the path of a folder',
+  watch: 'a path or a glob, or a list of them',
   url: 'an address that starts with http:// or https://',
   type: '"stdio", "http" or "sse"',
   headers: 'an object of names and strings',
@@ -91,6 +96,7 @@ const EXPECTED = {
 } satisfies Record<keyof StdioConfig | keyof HttpConfig, string>;
 
 export const CONFIG_KEYS = Object.keys(EXPECTED);
+const LARGEST_ENTRY = 20_000;
 
 /** Something wrong with an entry itself, which only an edit can mend. */
 export class ConfigError extends Error {
@@ -104,6 +110,8 @@ export class ConfigError extends Error {
 
 /** Reads an entry in any host's spelling. Variables stay as they are written. */
 export function parseConfig(value: unknown): ServerConfig {
+  if ((JSON.stringify(value) ?? '').length > LARGEST_ENTRY)
+    throw new ConfigError(`The entry is longer than ${count(LARGEST_ENTRY, 'character')}.`);
   const entry = normalise(value);
   if ('command' in entry === 'url' in entry) {
     throw new ConfigError(`The entry needs a "command" or a "url"${'url' in entry ? ', not both' : ''}.`);
@@ -124,11 +132,12 @@ export function tryParseConfig(value: unknown): ServerConfig | undefined {
 }
 
 /** An entry's options, with the user's switches on top. */
-export function optionsOf({ value, switches = {} }: ServerEntry): ServerOptions {
+export function optionsOf({ value, switches = {}, isDebugged }: ServerEntry): ServerOptions {
   const entry = normalise(value);
   const written = options.safeParse(entry).data ?? { disabled: entry.disabled === true };
   return {
     ...written,
+    ...(isDebugged && { timeout: Infinity }),
     disabled: switches.disabled || written.disabled,
     disabledTools: [...(written.disabledTools ?? []), ...(switches.disabledTools ?? [])],
   };

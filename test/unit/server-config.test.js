@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { launchKey, optionsOf, parseConfig } from '../../src/mcp/config.ts';
-import { findingsIn, parseServersFile } from '../../src/mcp/config/findings.ts';
+import { parseServersFile, PROJECT_FILES, SETTINGS } from '../../src/mcp/config/files.ts';
+import { findingsIn } from '../../src/mcp/config/findings.ts';
 import { positionAt } from '../../src/mcp/config/jsonc.ts';
 import { listServers } from '../../src/mcp/config/listing.ts';
 import { ownerOf } from '../../src/mcp/config/owner.ts';
@@ -27,7 +28,9 @@ describe('a config file', () => {
   for (const [how, text] of Object.entries({
     'a BOM': `\uFEFF${clean}`,
     CRLF: clean.replaceAll('\n', '\r\n'),
-    comments: commented,
+    'UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le'),
+'big-endian UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16(),
+comments: commented,
     'trailing commas': withCommas(clean),
     'all of those': `\uFEFF${withCommas(commented).replaceAll('\n', '\r\n')}`,
     '"servers" at the top': JSON.stringify({ inputs: [], servers }),
@@ -49,8 +52,12 @@ describe('a config file', () => {
 
   it('is refused, not misread, in another encoding or past the limit', () => {
     assert.throws(() => serversIn(Buffer.from(clean, 'latin1')), /not in UTF-8/);
-    assert.throws(() => serversIn(Buffer.from(`\uFEFF${clean}`, 'utf16le')), /not in UTF-8/);
+    
     assert.throws(() => serversIn(' '.repeat(2 ** 20 + 1)), /larger than 1 MB/);
+    assert.throws(() => serversIn(`{ "a": ${'['.repeat(500_000)}`), /nested more than 100 levels/);
+    const many = Object.fromEntries(Array.from({ length: 1001 }, (_, i) => [`s${i}`, { url: URL }]));
+    assert.throws(() => serversIn(JSON.stringify({ mcpServers: many })), /more than 1,000 servers/);
+    assert.throws(() => parseConfig({ command: 'x'.repeat(20_000) }), /longer than 20,000 characters/);
   });
 
   it('may have a server with the name of a top key', () => {
@@ -99,7 +106,9 @@ describe("other hosts' spellings", () => {
       { url: URL, auth: { CLIENT_ID: 'id', CLIENT_SECRET: 's', scopes: ['a'] } },
       { url: URL, oauth: { clientId: 'id', clientSecret: 's', scopes: ['a'] } },
     ],
-    'scopes as text': [
+    "Roo's watchPaths": [{ command: 'x', watchPaths: ['a.js'] }, { command: 'x', watch: ['a.js'] }],
+"VS Code's dev.watch": [{ command: 'x', dev: { watch: 'src/**' } }, { command: 'x', watch: ['src/**'] }],
+'scopes as text': [
       { url: URL, oauth: { scopes: 'a b' } },
       { url: URL, oauth: { scopes: ['a', 'b'] } },
     ],
@@ -122,8 +131,7 @@ describe("other hosts' spellings", () => {
 });
 
 describe('findings', () => {
-  const found = (text, setting) =>
-    findingsIn(text, 'seconds', setting).map(
+  const found = (text, layout = { ...PROJECT_FILES['.mcp.json'], unit: 'seconds' }) => findingsIn(text, layout).map(
       ({ span, severity, message }) => `${positionAt(text, span.offset).line + 1} ${severity} ${message}`,
     );
 
@@ -154,8 +162,8 @@ describe('findings', () => {
   it("looks only at Patchbay's own setting in a settings or workspace file", () => {
     const settings = '"editor.tabSize": 2, "mcp": { "servers": { "theirs": {} } },\n"patchbay.mcpServers": { "a": {} }';
     const expected = ['2 error a: The entry needs a "command" or a "url".'];
-    assert.deepEqual(found(`{ ${settings} }`, 'patchbay.mcpServers'), expected);
-    assert.deepEqual(found(`{ "folders": [], "settings": { ${settings} } }`, 'patchbay.mcpServers'), expected);
+    assert.deepEqual(found(`{ ${settings} }`, SETTINGS), expected);
+    assert.deepEqual(found(`{ "folders": [], "settings": { ${settings} } }`, SETTINGS), expected);
   });
 
   it('marks a syntax error', () => assert.deepEqual(found('{\n"a": {\n'), ['3 error Close brace expected.']));
@@ -187,6 +195,10 @@ describe("an entry's identity", () => {
       { env_vars: ['A'] },
     ];
     assert.equal(new Set(changes.map((change) => launchKey(entry({ ...base, ...change })))).size, changes.length);
+  });
+
+  it('has no time limit while it is debugged', () => {
+    assert.equal(optionsOf({ value: { command: 'x', timeout: 5 }, isDebugged: true }).timeout, Infinity);
   });
 
   it('lets switches only restrict', () => {

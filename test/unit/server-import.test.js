@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { findImportable } from '../../src/mcp/config/import.ts';
+import { findImportable, followingNames } from '../../src/mcp/config/import.ts';
 import { writeFiles } from '../support/editor/profile.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -110,6 +110,12 @@ describe('importing from other hosts', () => {
       ],
     );
     assert.match(problems.join(), /no rule like the deny rule Task\(x\)/);
+  });
+
+  it('keeps a deny rule on a server whose name is spelled otherwise, or is taken here', () => {
+    const servers = [{ former: 'my docs', name: 'my docs' }, { former: 'git', name: 'git-2' }];
+    const rules = ['my_docs/delete', 'git/*', 'gitlab/push'];
+    assert.deepEqual(followingNames(rules, servers), [...rules, 'my docs/delete', 'git-2/*']);
   });
 
   it('names what it cannot read, and goes on', async () => {

@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { describeEntry, filesNamedBy } from '../../src/mcp/config/describe.ts';
 import { resolveConfig } from '../../src/mcp/config/resolve.ts';
 import { expand } from '../../src/mcp/config/variables.ts';
+import { watchedBy } from '../../src/mcp/config/watched.ts';
 import { writeFiles } from '../support/editor/profile.js';
 import { scratchFolder } from '../support/scratch.js';
 
@@ -223,6 +224,18 @@ describe('the files that govern a server', () => {
     const files = filesNamedBy({ value, file: join(folder, '.mcp.json') }, scope);
     for (const name of ['.mcp.json', '.env', 'a', 'tools/s.js', 'c.json', 'x.js'])
       assert.ok(files.includes(join(folder, name)), name);
-    assert.ok(!files.includes(folder));
+    assert.ok(!files.includes(folder)); });
+
+  it('include what it watches, which its consent names', () => {
+    writeFiles(folder, { 'tools/lib/a.js': '' });
+    const value = { command: 'x', cwd: 'tools', watch: ['src/**/*.{ts,js}', 'lib', '${workspaceFolder}/token.txt'] };
+    const [src, lib, token] = ['tools/src', 'tools/lib', 'token.txt'].map((name) => join(folder, name));
+    assert.deepEqual(watchedBy(value, scope), [
+      { path: src, base: src, glob: '**/*.{ts,js}' },
+      { path: lib, base: lib, glob: '**' },
+      { path: token, base: folder, glob: 'token.txt' },
+    ]);
+    assert.deepEqual(filesNamedBy({ value }, scope).slice(0, 3), [src, lib, token]);
+    assert.match(describeEntry({ value }, scope), /^Restarts on a change to: src.*, lib, /m);
   });
 });

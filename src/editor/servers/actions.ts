@@ -2,9 +2,10 @@ import * as vscode from 'vscode';
 import { optionsOf } from '../../mcp/config';
 import { withRemoved } from '../../mcp/config/jsonc';
 import type { Server } from '../../mcp/server';
+import type { Debugger } from './debugger';
 import { complain, confirm, inform } from './notices';
 import { labelOf, reveal, rewrite } from './places';
-import { inputsOf, type Roster, type Row } from './roster';
+import { inputsOf, isLocal, type Roster, type Row } from './roster';
 import { SignInCancelled } from './sign-in';
 
 /** A row of the view, a row's id from the panel, a server's name, or nothing from the Command Palette. */
@@ -16,7 +17,10 @@ const hasServer = (row: Row): row is Row & { server: Server } => row.server !== 
 export class Actions {
   readonly #logs = new Map<string, { channel: vscode.OutputChannel; detach(): void }>();
 
-  constructor(private readonly roster: Roster) {}
+  constructor(
+    private readonly roster: Roster,
+    private readonly debug: Debugger,
+  ) {}
 
   get commands() {
     const withServer = (run: (row: Row & { server: Server }) => unknown) =>
@@ -27,7 +31,13 @@ export class Actions {
         async ({ entry, server }) => (await this.roster.askForInputs(entry, 'missing')) && server.start(),
       ),
       stopServer: withServer(({ server }) => server.stop()),
-      restartServer: withServer(({ server }) => server.restart()),
+      restartServer: withServer(({ server }) =>
+        this.debug.isOn(server) ? this.debug.start(server) : server.restart(),
+      ),
+      debugServer: this.#command(
+        (row) => hasServer(row) && isLocal(row.entry),
+        ({ server }) => server && this.debug.start(server),
+      ),
       signInToServer: withServer(({ server }) => server.signIn()),
       signOutOfServer: withServer(({ server }) => server.signOut()),
       showServerLog: withServer((row) => this.#showLog(row)),

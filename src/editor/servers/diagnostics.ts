@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { SETTINGS } from '../../mcp/config/drafts';
+import { SETTINGS } from '../../mcp/config/files';
 import { findingsIn } from '../../mcp/config/findings';
 import { readText } from '../../mcp/config/read-text';
 import { folderSettings, isUserSettings, projectFiles, rangeOf, type Place } from './places';
@@ -52,10 +52,8 @@ function diagnose(read: () => string, layout: Place['layout']): vscode.Diagnosti
     // A file that cannot be read has no line to mark. `Sources` reports it.
     return [];
   }
-  return findingsIn(text, layout.unit, layout === SETTINGS ? layout.key : undefined).map(
-    ({ span, message, severity }) => {
-      const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
-      return Object.assign(new vscode.Diagnostic(rangeOf(text, span), message, level), { source: 'Patchbay' });
-    },
-  );
+  return findingsIn(text, layout).map(({ span, message, severity }) => {
+    const level = severity === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
+    return Object.assign(new vscode.Diagnostic(rangeOf(text, span), message, level), { source: 'Patchbay' });
+  });
 }

@@ -2,14 +2,14 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { withDenials } from '../../mcp/config/drafts';
-import { findImportable, type Importable } from '../../mcp/config/import';
+import { findImportable, followingNames, type Importable } from '../../mcp/config/import';
 import { liftSecrets } from '../../mcp/config/lift-secrets';
 import type { HostFile } from '../../mcp/config/other-hosts';
 import { count } from '../../text/count';
 import { inform, warn } from './notices';
 import { folderSettings, labelOf, open, projectFiles, rewrite, USER_SETTINGS, type Place } from './places';
 import type { Roster } from './roster';
-import { isTaken, saveDrafts } from './save';
+import { freeName, isTaken, saveDrafts } from './save';
 import { openFolders } from './sources';
 
 type Found = Importable['servers'][number];
@@ -81,25 +81,29 @@ function denialItem({ host }: HostFile, rules: string[], place: Place): Item {
 }
 
 async function save(roster: Roster, items: readonly Item[]): Promise<string> {
-  const totals = { servers: 0, rules: 0, secrets: 0 };
-  const byPlace = Map.groupBy(items, ({ place }) => place.file);
+  const servers: { place: Place; draft: Found; former: string }[] = [];
+  for (const { server, place } of items) {
+    if (!server) continue;
+    const isUsed = (name: string) => isTaken(roster, name, place) || servers.some(({ draft }) => draft.name === name);
+    servers.push({ place, draft: { ...server, name: freeName(server.name, isUsed) }, former: server.name });
+  }
+  const names = servers.map(({ former, draft }) => ({ former, name: draft.name }));
+  const totals = { rules: 0, secrets: 0 };
   // The rules come first, so that no server is ever there without them.
-  for (const group of byPlace.values()) {
-    const rules = group.flatMap((item) => item.rules ?? []);
+  for (const group of Map.groupBy(items, ({ place }) => place.file).values()) {
+    const rules = followingNames(
+      group.flatMap((item) => item.rules ?? []),
+      names,
+    );
     if (rules.length > 0) await rewrite(await open(group[0]!.place), (text) => withDenials(text, rules));
     totals.rules += rules.length;
   }
-  for (const group of byPlace.values()) {
-    const { place } = group[0]!;
-    const drafts: Found[] = [];
-    for (const server of group.flatMap((item) => item.server ?? [])) {
-      const isFree = (name: string) => !isTaken(roster, name, place) && !drafts.some((draft) => draft.name === name);
-      let { name } = server;
-      for (let suffix = 2; !isFree(name); suffix++) name = `${server.name}-${suffix}`;
-      drafts.push({ ...server, name });
-    }
-    if (drafts.length > 0) totals.secrets += await saveDrafts(roster, drafts, place);
-    totals.servers += drafts.length;
+  for (const group of Map.groupBy(servers, ({ place }) => place.file).values()) {
+    totals.secrets += await saveDrafts(
+      roster,
+      group.map(({ draft }) => draft),
+      group[0]!.place,
+    );
   }
-  return `Imported ${count(totals.servers, 'server')}, ${count(totals.rules, 'deny rule')} and ${count(totals.secrets, 'secret')}.`;
+  return `Imported ${count(servers.length, 'server')}, ${count(totals.rules, 'deny rule')} and ${count(totals.secrets, 'secret')}.`;
 }

@@ -2,21 +2,25 @@ import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
 import { Actions } from './actions';
-import { addServer } from './add';
+import { addServer, registerServer } from './add';
 import { attachablesOf } from './attachables';
+import { Debugger } from './debugger';
 import { Diagnostics } from './diagnostics';
 import { importServers } from './import';
 import { complain } from './notices';
+import { open } from './places';
 import { Roster } from './roster';
 import { watchSources } from './sources';
 import { problemOf } from './states';
 import { serversView } from './view';
+import { watchServers } from './watchers';
 
 export function servers(core: Core): Feature {
   const { context, catalogue, changes } = core;
   const roster = new Roster(core);
   const { registry, signIns, sources } = roster;
-  const actions = new Actions(roster);
+  const debug = new Debugger(roster);
+  const actions = new Actions(roster, debug);
   const diagnostics = new Diagnostics();
   const update = () => {
     roster.update();
@@ -26,6 +30,8 @@ export function servers(core: Core): Feature {
   registry.on('change', () => changes.fire());
   context.subscriptions.push(
     actions,
+    debug,
+    watchServers(roster, debug),
     diagnostics,
     serversView(roster, actions),
     watchSources(update),
@@ -35,7 +41,8 @@ export function servers(core: Core): Feature {
       ...actions.commands,
       addServer: () => addServer(roster).catch(complain),
       importServers: () => importServers(roster, context).catch(complain),
-      openServersFile: (file: string) => vscode.window.showTextDocument(vscode.Uri.file(file)),
+      openServersFile: (file?: string) => open({ file }),
+      registerServer: (name: string, entry: unknown, folder?: string) => registerServer(roster, name, entry, folder),
       pasteSignInAddress: () => signIns.askForAddress(),
       refreshServers() {
         update();

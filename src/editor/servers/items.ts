@@ -5,7 +5,7 @@ import type { Server } from '../../mcp/server';
 import { clip } from '../../text/clip';
 import { count, estimateTokens } from '../../text/count';
 import { labelOf } from './places';
-import { inputsOf, type Row } from './roster';
+import { inputsOf, isLocal, type Row } from './roster';
 import { problemOf, STATES } from './states';
 
 const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
@@ -32,6 +32,7 @@ export function serverItem(row: Row): Item {
   const flags = [
     state,
     server && 'listed',
+    server && isLocal(entry) && 'local',
     isRemote && (server?.signedIn ? 'signed-in' : 'signed-out'),
     inputsOf(entry).length > 0 && 'secrets',
   ];
@@ -41,7 +42,9 @@ export function serverItem(row: Row): Item {
     // The view remembers by id what is folded, and a new problem should show at once.
     id: `${row.id} ${problem ? 'problem' : ''}`,
     label: entry.name,
-    description: [state, tools.length > 0 && tokens(tools), labelOf(entry), machine].filter(Boolean).join(' · '),
+    description: [entry.isDebugged ? 'debugging' : state, tools.length > 0 && tokens(tools), labelOf(entry), machine]
+      .filter(Boolean)
+      .join(' · '),
     tooltip: [
       `${entry.name}: ${state}`,
       row.reason ?? meaning,

@@ -12,7 +12,7 @@ export async function listenOnLoopback(
   signal: AbortSignal,
 ): Promise<number> {
   const server = createServer((request, response) => {
-    const isAccepted = accept(new URLSearchParams(request.url?.split('?')[1]));
+    const isAccepted = accept(new URLSearchParams(/\?.*/s.exec(request.url ?? '')?.[0]));
     response.writeHead(isAccepted ? 200 : 404, { 'content-type': 'text/plain; charset=utf-8', connection: 'close' });
     response.end(isAccepted ? 'You can close this page and go back to the editor.' : 'No sign-in is waiting for this.');
   });

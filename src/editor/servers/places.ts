@@ -2,10 +2,8 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import type { ServerEntry } from '../../mcp/config';
-import { PROJECT_FILES, SETTINGS, type Layout } from '../../mcp/config/drafts';
-import { parseServersFile } from '../../mcp/config/findings';
-import { JsonError, positionAt, spanOf, type Path, type Span } from '../../mcp/config/jsonc';
-import { listServers } from '../../mcp/config/listing';
+import { PROJECT_FILES, serversInFile, SETTINGS, type Layout } from '../../mcp/config/files';
+import { JsonError, positionAt, spansIn, type Path, type Span } from '../../mcp/config/jsonc';
 
 /** A file that holds servers. */
 export interface Place extends Pick<ServerEntry, 'scope' | 'file'> {
@@ -36,7 +34,7 @@ export function rangeOf(text: string, { offset, length }: Span): vscode.Range {
 }
 
 /** Shows a place in an editor, creating its file if need be. */
-export async function open({ file }: Place): Promise<vscode.TextEditor> {
+export async function open({ file }: Pick<Place, 'file'>): Promise<vscode.TextEditor> {
   if (!file) return openSettings('workbench.action.openSettingsJson');
   if (!existsSync(file)) {
     mkdirSync(dirname(file), { recursive: true });
@@ -47,7 +45,7 @@ export async function open({ file }: Place): Promise<vscode.TextEditor> {
 
 /** Shows the file that holds an entry, with the cursor on its name. */
 export async function reveal(entry: ServerEntry): Promise<{ editor: vscode.TextEditor; path: Path | undefined }> {
-  let editor = await open({ ...entry, layout: SETTINGS });
+  let editor = await open(entry);
   let path = pathOf(entry, editor.document.getText());
   if (!path && !entry.file && vscode.env.remoteName) {
     editor = await openSettings('workbench.action.openRemoteSettingsFile');
@@ -59,7 +57,7 @@ export async function reveal(entry: ServerEntry): Promise<{ editor: vscode.TextE
 
 export function select(editor: vscode.TextEditor, path: Path): void {
   const text = editor.document.getText();
-  const range = rangeOf(text, spanOf(text, path) ?? { offset: 0, length: 0 });
+  const range = rangeOf(text, spansIn(text)(path));
   editor.selection = new vscode.Selection(range.start, range.start);
   editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
 }
@@ -75,16 +73,14 @@ export async function rewrite({ document }: vscode.TextEditor, change: (text: st
   } catch (error) {
     throw new Error(`${name} was left as it is.`, { cause: error });
   }
-  await vscode.workspace.applyEdit(edit);
-  if (document.isDirty && !(await document.save())) throw new Error(`${name} could not be saved.`);
+  const isEdited = await vscode.workspace.applyEdit(edit);
+  if (!isEdited || (document.isDirty && !(await document.save()))) throw new Error(`${name} could not be saved.`);
 }
 
-function pathOf({ name, file }: ServerEntry, text: string): Path | undefined {
-  const isSettings = !file?.endsWith('mcp.json');
+function pathOf({ name, file, folder }: ServerEntry, text: string): Path | undefined {
+  const layout = projectFiles(folder).find((place) => place.file === file)?.layout ?? SETTINGS;
   try {
-    return listServers(parseServersFile(text)).findLast(
-      (listed) => listed.name === name && (!isSettings || listed.path.includes(SETTINGS.key)),
-    )?.path;
+    return serversInFile(text, layout).findLast((listed) => listed.name === name)?.path;
   } catch (error) {
     if (error instanceof JsonError) return undefined;
     throw error;

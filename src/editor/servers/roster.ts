@@ -1,10 +1,18 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { ConfigError, optionsOf, tryParseConfig, type ServerEntry, type Switches } from '../../mcp/config';
+import {
+  ConfigError,
+  optionsOf,
+  tryParseConfig,
+  type ServerConfig,
+  type ServerEntry,
+  type Switches,
+} from '../../mcp/config';
 import { describeEntry, filesNamedBy } from '../../mcp/config/describe';
 import { entryId, ownerOf } from '../../mcp/config/owner';
 import { resolveConfig } from '../../mcp/config/resolve';
 import { namesOf, VariableError } from '../../mcp/config/variables';
+import { watchedBy, type Watched } from '../../mcp/config/watched';
 import { ServerRegistry } from '../../mcp/registry';
 import type { Server } from '../../mcp/server';
 import { Records } from '../../storage/records';
@@ -33,6 +41,7 @@ export class Roster {
   readonly registry: ServerRegistry;
   entries: ServerEntry[] = [];
   readonly #switches: Records<Switches>;
+  readonly #debugged = new Set<string>();
   /** Why an entry could not be resolved, which decides the fix that is offered. */
   readonly #unresolved = new Map<string, unknown>();
 
@@ -80,7 +89,11 @@ export class Roster {
 
   update(): void {
     const byId = new Map(this.sources.read().map((entry) => [entryId(entry), entry]));
-    this.entries = [...byId].map(([id, entry]) => ({ ...entry, switches: this.#switches.get(id) }));
+    this.entries = [...byId].map(([id, entry]) => ({
+      ...entry,
+      switches: this.#switches.get(id),
+      isDebugged: this.#debugged.has(id),
+    }));
     this.registry.update(this.entries);
   }
 
@@ -89,6 +102,17 @@ export class Roster {
     const switches = this.#switches.get(id) ?? {};
     this.#switches.set(id, { ...switches, ...change(switches) });
     this.update();
+  }
+
+  /** Counts from the server's next start. */
+  setDebugged(entry: ServerEntry, isOn: boolean): void {
+    if (isOn) this.#debugged.add(entryId(entry));
+    else this.#debugged.delete(entryId(entry));
+    this.update();
+  }
+
+  watchedBy(entry: ServerEntry): Watched[] {
+    return watchedBy(entry.value, this.#scope(entry));
   }
 
   describe(entry: ServerEntry): string {
@@ -119,7 +143,8 @@ export class Roster {
   async #resolve(entry: ServerEntry) {
     this.#unresolved.delete(entryId(entry));
     try {
-      return { ...(await resolveConfig(entry.value, this.#scope(entry))), ...optionsOf(entry) };
+      const config = { ...(await resolveConfig(entry.value, this.#scope(entry))), ...optionsOf(entry) };
+      return entry.isDebugged ? withInspector(config) : config;
     } catch (error) {
       this.#unresolved.set(entryId(entry), error);
       throw error;
@@ -131,7 +156,15 @@ export class Roster {
   }
 }
 
+export const isLocal = ({ value }: ServerEntry) => 'command' in (tryParseConfig(value) ?? {});
 export const inputsOf = ({ value }: ServerEntry) => namesOf('input', tryParseConfig(value));
+
+/** On any free port, and with its address on stderr alone, where no other program can ask for it. */
+function withInspector(config: ServerConfig): ServerConfig {
+  if (!('command' in config)) return config;
+  const NODE_OPTIONS = `${config.env?.NODE_OPTIONS ?? ''} --inspect=127.0.0.1:0 --inspect-publish-uid=stderr`;
+  return { ...config, env: { ...config.env, NODE_OPTIONS } };
+}
 
 function failure(unresolved: unknown): RowState {
   if (unresolved instanceof VariableError) return unresolved.reference.kind === 'input' ? 'needs secret' : 'invalid';

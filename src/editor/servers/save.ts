@@ -35,3 +35,9 @@ export async function saveDrafts(roster: Roster, drafts: Draft[], place: Place):
 export function isTaken(roster: Roster, name: string, { scope, file }: Place): boolean {
   return roster.entries.some((entry) => entry.name === name && entry.scope === scope && entry.file === file);
 }
+
+export function freeName(wanted: string, isUsed: (name: string) => boolean): string {
+  let name = wanted;
+  for (let suffix = 2; isUsed(name); suffix++) name = `${wanted}-${suffix}`;
+  return name;
+}

@@ -1,50 +1,52 @@
 import * as vscode from 'vscode';
 import type { ServerEntry } from '../../mcp/config';
-import { PROJECT_FILES } from '../../mcp/config/drafts';
-import { parseServersFile } from '../../mcp/config/findings';
+import { PROJECT_FILES, serversInFile } from '../../mcp/config/files';
 import { listServers, type Listed } from '../../mcp/config/listing';
 import { readText } from '../../mcp/config/read-text';
 import type { Problem } from '../../protocol/updates';
 import { describeError } from '../../text/errors';
 import { scopedSetting } from '../settings';
-import { folderSettings, labelOf, projectFiles, type Place } from './places';
+import { folderSettings, labelOf, projectFiles } from './places';
 
 /** A save may empty a file before it fills it. */
 const SETTLE_MS = 200;
 
 export const openFolders = () => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
 
+interface Source extends Pick<ServerEntry, 'scope' | 'file' | 'folder'> {
+  list: () => Listed[];
+}
+
 /** The entries in settings and in the workspace's config files. */
 export class Sources {
   /** The files that could not be read this time. */
   problems: Problem[] = [];
-  readonly #lastGood = new Map<string, Listed[]>();
+  readonly #lastGood = new Map<string | undefined, Listed[]>();
 
   /** Widest first, since the last entry with a name is the one that counts. */
   read(): ServerEntry[] {
     this.problems = [];
-    const settings = settingEntries();
+    const settings = settingSources();
     return [
       ...settings.filter(({ scope }) => scope === 'user'),
-      ...openFolders().flatMap((folder) =>
-        projectFiles(folder).flatMap((place) => entriesOf(this.#readFile(place), place, folder)),
-      ),
+      ...openFolders().flatMap(fileSources),
       ...settings.filter(({ scope }) => scope === 'workspace'),
-    ];
+    ].flatMap((source) => this.#entriesOf(source));
   }
 
-  #readFile({ file, layout }: Place & { file: string }): Listed[] {
+  #entriesOf({ list, ...place }: Source): ServerEntry[] {
+    const { file } = place;
     try {
-      this.#lastGood.set(file, listServers(parseServersFile(readText(file) ?? ''), layout.unit));
+      this.#lastGood.set(file, list());
     } catch (error) {
       const kept = this.#lastGood.get(file)?.length ? ' Its servers stay as they were.' : '';
       this.problems.push({
-        subject: `${labelOf({ file })} cannot be read`,
+        subject: `${labelOf(place)} cannot be read`,
         text: describeError(error) + kept,
-        fix: { label: 'Open File', command: 'patchbay.openServersFile', args: [file] },
+        fix: { label: 'Open File', command: 'patchbay.openServersFile', args: file ? [file] : [] },
       });
     }
-    return this.#lastGood.get(file) ?? [];
+    return (this.#lastGood.get(file) ?? []).map(({ name, value, inputs }) => ({ name, value, inputs, ...place }));
   }
 }
 
@@ -72,19 +74,24 @@ export function watchSources(changed: () => void): vscode.Disposable {
   );
 }
 
-function settingEntries(): ServerEntry[] {
+function fileSources(folder: string): Source[] {
+  return projectFiles(folder).map(({ scope, file, layout }) => ({
+    scope,
+    file,
+    folder,
+    list: () => serversInFile(readText(file) ?? '', layout),
+  }));
+}
+
+function settingSources(): Source[] {
   const { workspaceFile } = vscode.workspace;
   const isInWorkspaceFile =
     workspaceFile && vscode.workspace.getConfiguration('patchbay').inspect('mcpServers')?.workspaceValue !== undefined;
   const scopes = scopedSetting('mcpServers');
   const widest = scopes.find(({ scope }) => scope === 'workspace');
-  return scopes.flatMap((scoped) => {
+  return scopes.map((scoped) => {
     const { scope, folder, value } = scoped;
     const file = isInWorkspaceFile && scoped === widest ? workspaceFile.fsPath : folderSettings(folder).file;
-    return entriesOf(listServers(value), scope === 'user' ? { scope } : { scope, file }, folder);
+    return { scope, folder, ...(scope === 'workspace' && { file }), list: () => listServers(value) };
   });
-}
-
-function entriesOf(listed: Listed[], { scope, file }: Pick<Place, 'scope' | 'file'>, folder: string): ServerEntry[] {
-  return listed.map(({ name, value, inputs }) => ({ name, scope, folder, value, inputs, file }));
 }

@@ -7,9 +7,13 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 /** The words of a command line, by a shell's rules for quotes but without a shell. Variables stay variables. */
 export function wordsOf(line: string): string[] {
   const escape = process.platform === 'win32' || WINDOWS_PATH.test(line) ? '^' : '\\';
-  const joined = line.replace(/\s[\\^]\s+/g, ' ').replace(/<(?=\w)([\w .-]*\w)>/g, '‹$1›');
+  // A README's <your key> is one word, and no redirection.
+  const joined = line
+    .replace(/\s[\\^]\s+/g, ' ')
+    .replace(/<(?=\w)([\w .-]*\w)>/g, (_, name: string) => `‹${name.replaceAll(' ', '␣')}›`);
   return parse(joined, (name) => (name ? `\${${name}}` : '$'), { escape }).map((word) => {
-    if (typeof word === 'string') return word.replace(/‹(.*?)›/g, '<$1>');
+    if (typeof word === 'string')
+      return word.replace(/‹([^‹›]*)›/g, (_, name: string) => `<${name.replaceAll('␣', ' ')}>`);
     if ('pattern' in word) return word.pattern;
     throw new ConfigError(
       `The command has "${'op' in word ? word.op : '#'}" in it, which takes a shell. Put quotes around it, or start a shell yourself: sh -c "…".`,

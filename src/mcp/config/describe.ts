@@ -1,13 +1,15 @@
-import { statSync } from 'node:fs';
 import { describeError } from '../../text/errors';
+import { shown } from '../../text/shown';
 import { parseConfig, tryParseConfig, type HttpConfig, type ServerEntry, type StdioConfig } from '../config';
 import { cwdOf, variablesIn, withCommandSplit } from './resolve';
-import { absolutePath, expandKnown, namesOf, type VariableScope } from './variables';
+import { absolutePath, located, namesOf, type VariableScope } from './variables';
+import { isFolder, watchedBy } from './watched';
 
 /** What the user agrees to: the program or address, and every variable, secret and file that it will be given. */
 export function describeEntry({ value, file }: ServerEntry, scope: VariableScope): string {
   try {
-    const config = parseConfig(value);
+    const written = parseConfig(value);
+    const config = 'command' in written ? withCommandSplit(written, scope) : written;
     return [
       ...('command' in config ? describeProgram(config, scope) : describeAddress(config)),
       ...line('Gets from your environment', namesOf('env', config)),
@@ -35,15 +37,17 @@ export function filesNamedBy({ value, file }: ServerEntry, scope: VariableScope)
   // Words within an argument count too, for the script in `sh -c "node server.js"`.
   const words = [config.command, ...(config.args ?? [])].flatMap((text) => [text, ...text.split(/[\s="']+/)]);
   const paths = words.filter((word) => /^[^-]/.test(word)).map((word) => located(word, { ...scope, folder }));
-  return [...new Set([...given, ...paths.filter((path) => !isFolder(path))])];
+  const watched = watchedBy(value, scope).map(({ path }) => path);
+  return [...new Set([...given, ...watched, ...paths.filter((path) => !isFolder(path))])];
 }
 
 function describeProgram(config: StdioConfig, scope: VariableScope): string[] {
-  const { command, args = [], env = {} } = withCommandSplit(config, scope);
+  const { command, args = [], env = {}, watch = [] } = config;
   return [
     `Runs: ${[command, ...args].map(shown).join(' ')}`,
     `In: ${shown(cwdOf(config, scope))}`,
     ...Object.entries(env).map(([name, text]) => `Sets: ${shown(name)}=${shown(text)}`),
+    ...line('Restarts on a change to', watch),
   ];
 }
 
@@ -64,19 +68,4 @@ function describeEnvFile(path: string, { env }: VariableScope): string {
   }
 }
 
-function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-const located = (path: string, scope: VariableScope) => absolutePath(expandKnown(path, scope), scope);
 const line = (lead: string, items: string[]) => (items.length > 0 ? [`${lead}: ${items.map(shown).join(', ')}`] : []);
-
-/** Quoted where a word could pass for two or for a new line, with invisible characters spelled out. */
-function shown(word: string): string {
-  const quoted = /^[^\s"\p{C}]+$/u.test(word) ? word : JSON.stringify(word);
-  return quoted.replace(/[\p{C}\p{Zl}\p{Zp}]/gu, (hidden) => `\\u{${hidden.codePointAt(0)!.toString(16)}}`);
-}

@@ -1,24 +1,8 @@
 import { isJsonObject } from '../../tools/tool';
-import { parseServersFile } from './findings';
+import { parseServersFile, SETTINGS, type Layout } from './files';
 import { withAdded, type Path } from './jsonc';
-import type { TimeUnit } from './listing';
 import type { Draft } from './snippet';
 import { namesOf } from './variables';
-
-/** How a file keeps its servers. */
-export interface Layout {
-  /** The key that new entries go under. */
-  key: string;
-  unit: TimeUnit;
-}
-
-export const SETTINGS: Layout = { key: 'patchbay.mcpServers', unit: 'seconds' };
-
-/** The files of a workspace folder that are read as they are. Of entries with one name, the later file's counts. */
-export const PROJECT_FILES: Record<string, Layout> = {
-  '.vscode/mcp.json': { key: 'servers', unit: 'milliseconds' },
-  '.mcp.json': { key: 'mcpServers', unit: 'milliseconds' },
-};
 
 /** A file's text with one more server, written so that the file's other readers understand it too. */
 export function withServer(text: string, layout: Layout, { name, config, inputs }: Draft): string {

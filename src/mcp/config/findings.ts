@@ -1,7 +1,9 @@
+import { describeError } from '../../text/errors';
+import { isJsonObject } from '../../tools/tool';
 import { CONFIG_KEYS, ConfigError, parseConfig } from '../config';
-import { JsonError, parseJsonc, spanOf, type Path, type Span } from './jsonc';
-import { listServers, type Listed, type TimeUnit } from './listing';
-import { isJsonObject, type JsonObject } from '../../tools/tool';
+import { serversInFile, SETTINGS, type Layout } from './files';
+import { JsonError, spansIn, START, type Path, type Span } from './jsonc';
+import type { Listed } from './listing';
 import { normalise, spellingsOf } from './spellings';
 
 /** Something wrong in a config file, and where. */
@@ -14,27 +16,22 @@ export interface Finding {
 const APPROVALS = new Set(['autoApprove', 'alwaysAllow', 'trust']);
 /** Keys of other hosts that change nothing here, and that nobody would miss. */
 const HARMLESS = /^(name|description|version|gallery|icon|dev|inputs|required|startup_timeout_\w+|\$comment|\/\/)$/;
+const MOST_FINDINGS = 200;
 const LONGEST_LIKELY_TIMEOUT = 10_000;
 
-/** Checks a config file, or the setting with this key in a settings file. */
-export function findingsIn(text: string, unit: TimeUnit, setting?: string): Finding[] {
-  let content: unknown;
+/** Checks a config file, or Patchbay's setting in a settings file. */
+export function findingsIn(text: string, layout: Layout): Finding[] {
+  let listed: Listed[];
   try {
-    content = parseServersFile(text);
+    listed = serversInFile(text, layout);
   } catch (error) {
-    if (!(error instanceof JsonError)) throw error;
+    if (!(error instanceof JsonError)) return [{ severity: 'error', message: describeError(error), span: START }];
     // The editor marks a settings file's syntax itself.
-    return setting ? [] : [{ severity: 'error', message: error.reason, span: error.span }];
+    return layout === SETTINGS ? [] : [{ severity: 'error', message: error.reason, span: error.span }];
   }
-  return listServers(content, unit)
-    .filter(({ path }) => !setting || path.includes(setting))
-    .flatMap((server) => check(server).map(({ path, ...finding }) => ({ ...finding, span: spanOf(text, path)! })));
-}
-
-export function parseServersFile(text: string): JsonObject {
-  const content = parseJsonc(text);
-  if (isJsonObject(content)) return content;
-  throw new JsonError('The file must hold an object, such as { "mcpServers": {} }.', { offset: 0, length: 1 }, text);
+  const spanOf = spansIn(text);
+  const findings = listed.flatMap(check).slice(0, MOST_FINDINGS);
+  return findings.map(({ path, ...finding }) => ({ ...finding, span: spanOf(path) }));
 }
 
 /** The keys of a valid entry that Patchbay does nothing with, other than harmless ones. */

@@ -36,6 +36,18 @@ export async function findImportable(machine: Machine): Promise<Importable> {
   return found;
 }
 
+/**
+ * Deny rules, each also for the name that its server has here. That may be a new one, and Claude Code's rules write
+ * an underscore for every character that a tool's name cannot have.
+ */
+export function followingNames(rules: string[], servers: { former: string; name: string }[]): string[] {
+  const copies = servers.flatMap(({ former, name }) => {
+    const prefix = `${former.replace(/[^\w-]/g, '_')}/`;
+    return rules.filter((rule) => rule.startsWith(prefix)).map((rule) => `${name}/${rule.slice(prefix.length)}`);
+  });
+  return [...new Set([...rules, ...copies])];
+}
+
 function collectServers(content: JsonObject, from: HostFile, folder: string | undefined, found: Importable): void {
   const { mcpServers, servers, mcp_servers, inputs, projects, mcp } = content;
   const project = object(folder && object(projects)[folder]);

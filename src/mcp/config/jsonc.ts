@@ -4,9 +4,12 @@ import {
   getNodeValue,
   parseTree,
   printParseErrorCode,
+  visit,
   type Node,
   type ParseError,
 } from 'jsonc-parser';
+
+const DEEPEST = 100;
 
 export type Path = string[];
 
@@ -14,6 +17,8 @@ export interface Span {
   offset: number;
   length: number;
 }
+
+export const START: Span = { offset: 0, length: 1 };
 
 export class JsonError extends Error {
   constructor(
@@ -38,11 +43,13 @@ export function parseJsonc(text: string): unknown {
   return root ? structuredClone(getNodeValue(root)) : {};
 }
 
-/** Where the key at `path` is written, or else the nearest key above it. */
-export function spanOf(text: string, path: Path): Span | undefined {
+/** Finds where the key at a path is written, or else the nearest key above it. */
+export function spansIn(text: string): (path: Path) => Span {
   const root = parseTree(text);
-  const nodes = path.map((_, depth) => root && findNodeAtLocation(root, path.slice(0, depth + 1)));
-  return nodes.findLast(Boolean)?.parent?.children?.[0];
+  return (path) => {
+    const nodes = path.map((_, depth) => root && findNodeAtLocation(root, path.slice(0, depth + 1)));
+    return nodes.findLast(Boolean)?.parent?.children?.[0] ?? START;
+  };
 }
 
 /**
@@ -90,12 +97,24 @@ export function withRemoved(text: string, path: Path): string {
 
 function treeOf(text: string): Node | undefined {
   const errors: ParseError[] = [];
+  refuseDeepNesting(text);
   const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [first] = errors;
   if (!first) return root;
   const words = printParseErrorCode(first.error).replace(/(?<!^)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
   const hint = words.includes('escape') || words.includes('unicode') ? ' Write each backslash of a path twice.' : '';
   throw new JsonError(`${words}.${hint}`, first, text);
+}
+
+/** The parser recurses, and would run out of stack. */
+function refuseDeepNesting(text: string): void {
+  let depth = 0;
+  const enter = (offset: number, length: number) => {
+    if (++depth > DEEPEST)
+      throw new JsonError(`This is nested more than ${DEEPEST} levels deep.`, { offset, length }, text);
+  };
+  const leave = () => void depth--;
+  visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
 function commaAfter(text: string, node: Node): Span | undefined {

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { count } from '../../text/count';
 import { isJsonObject } from '../../tools/tool';
 import type { Path } from './jsonc';
 import { normalise } from './spellings';
@@ -15,7 +16,9 @@ export interface Listed {
 /** The unit of `timeout` in a file, which depends on the host that the file was made for. */
 export type TimeUnit = 'seconds' | 'milliseconds';
 
-const WRAPPERS = new Set(['mcpServers', 'servers', 'mcp_servers', 'mcp', 'patchbay.mcpServers']);
+export const SETTING = 'patchbay.mcpServers';
+const WRAPPERS = new Set(['mcpServers', 'servers', 'mcp_servers', 'mcp', SETTING]);
+const MOST_SERVERS = 1_000;
 const NOT_SERVERS = new Set(['inputs', 'sandbox', '$schema', '$comment', '//']);
 
 const inputDefinition = z.object({
@@ -39,6 +42,7 @@ export function listServers(content: unknown, unit: TimeUnit = 'seconds', path: 
     if (WRAPPERS.has(name) && isJsonObject(value) && !isEntry(value)) return listServers(value, unit, [...path, name]);
     return [{ name, path: [...path, name], value: inSeconds(value, unit), inputs: inputsOf(value) }];
   });
+  if (listed.length > MOST_SERVERS) throw new Error(`It has more than ${count(MOST_SERVERS, 'server')}.`);
   const shared = inputsOf(content);
   return listed.map((server) => ({ ...server, inputs: [...server.inputs, ...shared] }));
 }

@@ -5,7 +5,7 @@ import { launchOf, wordsOf } from './command-line';
 import { liftSecrets } from './lift-secrets';
 import { readText } from './read-text';
 import { holdsOwnKey } from './secrets';
-import { absolutePath, expand, expandKnown, withHome, type VariableScope } from './variables';
+import { absolutePath, expand, located, withHome, type VariableScope } from './variables';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;
@@ -32,9 +32,8 @@ export function variablesIn(path: string, env: NodeJS.ProcessEnv): Record<string
 /** The entry with its arguments out of `command`, if that is a whole command line and not a path with spaces in it. */
 export function withCommandSplit(config: StdioConfig, scope: VariableScope): StdioConfig {
   const line = config.command.trim();
-  const exists = (path: string) =>
-    existsSync(absolutePath(expandKnown(path, scope), { ...scope, folder: cwdOf(config, scope) }));
-  if (!/^["']|\s/.test(line.replace(/\$\{.*?\}/g, 'x')) || exists(line)) return { ...config, command: line };
+  const exists = (path: string) => existsSync(located(path, { ...scope, folder: cwdOf(config, scope) }));
+  if (!/^["']|\s/.test(line.replace(/\$\{[^{}]*\}/g, 'x')) || exists(line)) return { ...config, command: line };
   const firstWord = line.split(/\s/)[0]!;
   const isMissingPath = /^[^"'=]*[/\\]/.test(firstWord) && !exists(firstWord) && !/\s-/.test(line);
   if (isMissingPath) return { ...config, command: line };
@@ -43,7 +42,7 @@ export function withCommandSplit(config: StdioConfig, scope: VariableScope): Std
 }
 
 export function cwdOf({ cwd = '.' }: StdioConfig, scope: VariableScope): string {
-  return absolutePath(expandKnown(cwd, scope), scope);
+  return located(cwd, scope);
 }
 
 async function resolveStdio(written: StdioConfig, scope: VariableScope): Promise<StdioConfig> {

@@ -8,6 +8,7 @@ const ALIASES: Record<string, string[]> = {
   headers: ['http_headers', 'headers'],
   oauth: ['auth', 'oauth'],
   timeout: ['tool_timeout_sec', 'timeout'],
+  watch: ['watchPaths', 'watch'],
   enabledTools: ['includeTools', 'enabled_tools', 'enabledTools'],
   disabledTools: ['excludeTools', 'disabled_tools', 'disabledTools'],
 };
@@ -19,7 +20,7 @@ const OAUTH_ALIASES: Record<string, string[]> = {
 };
 
 /** The name that `key` has in an entry as it was written. */
-export const spellingsOf = (key: string): string[] => ALIASES[key] ?? [key];
+export const spellingsOf = (key: string): string[] => (Object.hasOwn(ALIASES, key) ? ALIASES[key]! : [key]);
 
 /** An entry in Patchbay's own spelling. Wrong values and unknown keys pass through, for the caller to judge. */
 export function normalise(value: unknown): JsonObject {
@@ -32,8 +33,10 @@ export function normalise(value: unknown): JsonObject {
   const [command, ...leading] = Array.isArray(entry.command) ? (entry.command as unknown[]) : [entry.command];
   const bearer = typeof bearer_token_env_var === 'string' && `Bearer ${variable(bearer_token_env_var)}`;
   const forwarded = Array.isArray(env_vars) ? env_vars.filter((name) => typeof name === 'string') : [];
+  const watch = entry.watch ?? (isJsonObject(entry.dev) ? entry.dev.watch : undefined);
   return present({
     ...entry,
+    watch: typeof watch === 'string' ? [watch] : watch,
     command,
     args: leading.length > 0 ? leading.concat(entry.args ?? []) : entry.args,
     type: 'httpUrl' in value ? 'http' : transportType(entry.type),

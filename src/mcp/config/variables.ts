@@ -95,6 +95,11 @@ export function absolutePath(path: string, { folder, env }: Pick<VariableScope, 
   return resolve(folder, withHome(path, env));
 }
 
+/** Where a path in an entry leads, as far as can be told without a file or a secret. */
+export function located(path: string, scope: VariableScope): string {
+  return absolutePath(expandKnown(path, scope), scope);
+}
+
 export function withHome(path: string, env: NodeJS.ProcessEnv): string {
   return path.replace(/^~(?=$|[/\\])/, () => homeIn(env));
 }
