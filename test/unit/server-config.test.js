@@ -29,8 +29,8 @@ describe('a config file', () => {
     'a BOM': `\uFEFF${clean}`,
     CRLF: clean.replaceAll('\n', '\r\n'),
     'UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le'),
-'big-endian UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16(),
-comments: commented,
+    'big-endian UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le').swap16(),
+    comments: commented,
     'trailing commas': withCommas(clean),
     'all of those': `\uFEFF${withCommas(commented).replaceAll('\n', '\r\n')}`,
     '"servers" at the top': JSON.stringify({ inputs: [], servers }),
@@ -52,7 +52,7 @@ comments: commented,
 
   it('is refused, not misread, in another encoding or past the limit', () => {
     assert.throws(() => serversIn(Buffer.from(clean, 'latin1')), /not in UTF-8/);
-    
+
     assert.throws(() => serversIn(' '.repeat(2 ** 20 + 1)), /larger than 1 MB/);
     assert.throws(() => serversIn(`{ "a": ${'['.repeat(500_000)}`), /nested more than 100 levels/);
     const many = Object.fromEntries(Array.from({ length: 1001 }, (_, i) => [`s${i}`, { url: URL }]));
@@ -106,9 +106,15 @@ describe("other hosts' spellings", () => {
       { url: URL, auth: { CLIENT_ID: 'id', CLIENT_SECRET: 's', scopes: ['a'] } },
       { url: URL, oauth: { clientId: 'id', clientSecret: 's', scopes: ['a'] } },
     ],
-    "Roo's watchPaths": [{ command: 'x', watchPaths: ['a.js'] }, { command: 'x', watch: ['a.js'] }],
-"VS Code's dev.watch": [{ command: 'x', dev: { watch: 'src/**' } }, { command: 'x', watch: ['src/**'] }],
-'scopes as text': [
+    "Roo's watchPaths": [
+      { command: 'x', watchPaths: ['a.js'] },
+      { command: 'x', watch: ['a.js'] },
+    ],
+    "VS Code's dev.watch": [
+      { command: 'x', dev: { watch: 'src/**' } },
+      { command: 'x', watch: ['src/**'] },
+    ],
+    'scopes as text': [
       { url: URL, oauth: { scopes: 'a b' } },
       { url: URL, oauth: { scopes: ['a', 'b'] } },
     ],
@@ -131,7 +137,8 @@ describe("other hosts' spellings", () => {
 });
 
 describe('findings', () => {
-  const found = (text, layout = { ...PROJECT_FILES['.mcp.json'], unit: 'seconds' }) => findingsIn(text, layout).map(
+  const found = (text, layout = { ...PROJECT_FILES['.mcp.json'], unit: 'seconds' }) =>
+    findingsIn(text, layout).map(
       ({ span, severity, message }) => `${positionAt(text, span.offset).line + 1} ${severity} ${message}`,
     );
 

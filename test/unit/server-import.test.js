@@ -113,7 +113,10 @@ describe('importing from other hosts', () => {
   });
 
   it('keeps a deny rule on a server whose name is spelled otherwise, or is taken here', () => {
-    const servers = [{ former: 'my docs', name: 'my docs' }, { former: 'git', name: 'git-2' }];
+    const servers = [
+      { former: 'my docs', name: 'my docs' },
+      { former: 'git', name: 'git-2' },
+    ];
     const rules = ['my_docs/delete', 'git/*', 'gitlab/push'];
     assert.deepEqual(followingNames(rules, servers), [...rules, 'my docs/delete', 'git-2/*']);
   });

@@ -224,7 +224,8 @@ describe('the files that govern a server', () => {
     const files = filesNamedBy({ value, file: join(folder, '.mcp.json') }, scope);
     for (const name of ['.mcp.json', '.env', 'a', 'tools/s.js', 'c.json', 'x.js'])
       assert.ok(files.includes(join(folder, name)), name);
-    assert.ok(!files.includes(folder)); });
+    assert.ok(!files.includes(folder));
+  });
 
   it('include what it watches, which its consent names', () => {
     writeFiles(folder, { 'tools/lib/a.js': '' });

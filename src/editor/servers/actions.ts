@@ -103,7 +103,10 @@ export class Actions {
   async #choose(rows: Row[], target: Target): Promise<Row | undefined> {
     const wanted = typeof target === 'object' ? target.row.id : target;
     if (wanted) return rows.findLast(({ id, entry }) => id === wanted || entry.name === wanted);
-    if (rows.length === 0) return void inform('There is no server that this applies to.');
+    if (rows.length === 0) {
+      inform('There is no server that this applies to.');
+      return undefined;
+    }
     const items = rows.map((row) => ({
       label: row.entry.name,
       description: `${row.state} · ${labelOf(row.entry)}`,

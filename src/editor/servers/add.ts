@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import { launchKey, parseConfig } from '../../mcp/config';
 import { readSnippet, type Draft } from '../../mcp/config/snippet';
 import { count } from '../../text/count';
 import { describeError } from '../../text/errors';
 import { inform, withoutLinks } from './notices';
 import { labelOf, projectFiles, USER_SETTINGS, type Place } from './places';
 import type { Roster } from './roster';
-import { freeName, isTaken, saveDrafts } from './save';
+import { isTaken, saveOwnDrafts } from './save';
 import { openFolders } from './sources';
 
 const TITLE = 'Add MCP Server';
@@ -22,27 +21,9 @@ export async function addServer(roster: Roster): Promise<void> {
     if (!name) return;
     named.push({ ...draft, name });
   }
-  const moved = await saveOwn(roster, named, place);
+  const moved = await saveOwnDrafts(roster, named, place);
   const secrets = moved ? ` ${count(moved, 'secret')} went into secret storage instead of the file.` : '';
   inform(`Added ${named.map(({ name }) => name).join(', ')}.${secrets}`);
-}
-
-/** Adds an entry that Patchbay wrote for the user, to their settings or a folder's .mcp.json. Gives the name that it got. */
-export async function registerServer(roster: Roster, wanted: string, entry: unknown, folder?: string): Promise<string> {
-  const place = folder ? projectFiles(folder).at(-1)! : USER_SETTINGS;
-  const name = freeName(wanted, (candidate) => isTaken(roster, candidate, place));
-  await saveOwn(roster, [{ name, config: parseConfig(entry), inputs: [] }], place);
-  return name;
-}
-
-/** The user has just written these, so even in a workspace's file they have their consent. */
-async function saveOwn(roster: Roster, drafts: Draft[], place: Place): Promise<number> {
-  const moved = await saveDrafts(roster, drafts, place);
-  const saved = roster.entries.filter(
-    ({ name, file }) => file === place.file && drafts.some((draft) => draft.name === name),
-  );
-  for (const entry of saved) roster.registry.giveConsent(launchKey(entry));
-  return moved;
 }
 
 async function askForSnippet(): Promise<Draft[] | undefined> {

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
 import { Actions } from './actions';
-import { addServer, registerServer } from './add';
+import { addServer } from './add';
 import { attachablesOf } from './attachables';
 import { Debugger } from './debugger';
 import { Diagnostics } from './diagnostics';
@@ -15,7 +15,7 @@ import { problemOf } from './states';
 import { serversView } from './view';
 import { watchServers } from './watchers';
 
-export function servers(core: Core): Feature {
+export function servers(core: Core): Feature & { roster: Roster } {
   const { context, catalogue, changes } = core;
   const roster = new Roster(core);
   const { registry, signIns, sources } = roster;
@@ -42,7 +42,6 @@ export function servers(core: Core): Feature {
       addServer: () => addServer(roster).catch(complain),
       importServers: () => importServers(roster, context).catch(complain),
       openServersFile: (file?: string) => open({ file }),
-      registerServer: (name: string, entry: unknown, folder?: string) => registerServer(roster, name, entry, folder),
       pasteSignInAddress: () => signIns.askForAddress(),
       refreshServers() {
         update();
@@ -53,6 +52,7 @@ export function servers(core: Core): Feature {
   update();
 
   return {
+    roster,
     servers: () =>
       registry.servers.map(({ entry, state, tools }) => ({ name: entry.name, state: state.name, tools: tools.length })),
     consents: () =>

@@ -1,4 +1,4 @@
-import type { ServerEntry } from '../../mcp/config';
+import { launchKey, type ServerEntry } from '../../mcp/config';
 import { withServer } from '../../mcp/config/drafts';
 import { liftSecrets } from '../../mcp/config/lift-secrets';
 import { ownerOf } from '../../mcp/config/owner';
@@ -29,6 +29,16 @@ export async function saveDrafts(roster: Roster, drafts: Draft[], place: Place):
   await rewrite(editor, change);
   select(editor, [place.layout.key, drafts[0]!.name]);
   roster.update();
+  return moved;
+}
+
+/** The user has just written these, so even in a workspace's file they have their consent. */
+export async function saveOwnDrafts(roster: Roster, drafts: Draft[], place: Place): Promise<number> {
+  const moved = await saveDrafts(roster, drafts, place);
+  const saved = roster.entries.filter(
+    ({ name, file }) => file === place.file && drafts.some((draft) => draft.name === name),
+  );
+  for (const entry of saved) roster.registry.giveConsent(launchKey(entry));
   return moved;
 }
 

@@ -113,7 +113,7 @@ function refuseDeepNesting(text: string): void {
     if (++depth > DEEPEST)
       throw new JsonError(`This is nested more than ${DEEPEST} levels deep.`, { offset, length }, text);
   };
-  const leave = () => void depth--;
+  const leave = () => depth--;
   visit(text, { onObjectBegin: enter, onArrayBegin: enter, onObjectEnd: leave, onArrayEnd: leave });
 }
 
