@@ -129,6 +129,7 @@ function toolItem({ id, entry }: Row, tool: Server['listedTools'][number]): Omit
     id: `${id} tool ${name}`,
     label: name,
     tool: name,
+    contextValue: 'tool',
     description: tokens([tool]),
     checkboxState: checkbox(!entry.switches?.disabledTools?.includes(name), name),
   };
