@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { Chats } from './agent/chats';
 import { ConversationStore } from './conversation/store';
 import { Account } from './editor/account';
+import { computer } from './editor/computer';
 import { customTools, type RegisterTool } from './editor/custom-tools';
 import type { Core, Feature } from './editor/feature';
 import { files } from './editor/files';
@@ -28,7 +29,7 @@ export interface PatchbayApi {
 
 const SEARCH_PATIENCE_MS = 15_000;
 
-const FEATURES = [permissions, files, shell, memory, instructions, skills, servers, chatPanel];
+const FEATURES = [permissions, files, shell, memory, instructions, skills, computer, servers, chatPanel];
 
 const features: Feature[] = [];
 

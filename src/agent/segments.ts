@@ -1,5 +1,5 @@
 import { dialectOf } from '../claude/dialects';
-import type { Model } from '../claude/models';
+import { hasComputerToolset, type Model } from '../claude/models';
 import { HOSTED_SEARCH_LIMITS, serverTools } from '../claude/server-tools';
 import type { Segment, SegmentOptions } from '../conversation/events';
 import type { History } from '../conversation/history';
@@ -21,6 +21,8 @@ export function segmentOptions(settings: AgentSettings, model: Model, catalogue:
     serverTools: plain ? [] : settings.serverTools,
   };
   if (options.serverTools.includes('advisor')) options.advisorModel = settings.advisorModel;
+  if (catalogue.get('computer')?.tool.provider.scope === 'builtin')
+    options.computer = options.dialect === 'claude' && hasComputerToolset(model) ? 'toolset' : 'tool';
   if (plain && settings.serverTools.length > 0)
     compromises.push("The plain API dialect has none of Anthropic's server-side tools.");
 
@@ -55,7 +57,7 @@ export function newSegment(
   return {
     options,
     system: systemPrompt(options.search, dialect, directory(catalogue)),
-    tools: [...serverTools(options), ...dialect.start(definitions, options.search === 'local')],
+    tools: [...serverTools(options), ...dialect.start(definitions, options)],
     definitions,
     told: { servers: serverSummary(catalogue) },
   };

@@ -170,9 +170,7 @@ export class Turn {
     if (content.length > 0)
       this.conversation.append({ type: 'assistant', content, container: message.container ?? undefined });
     const dialect = dialectOf(this.conversation.history.segment!.options);
-    return content.flatMap((block) =>
-      block.type === 'tool_use' ? { id: block.id, ...dialect.target(block.name, block.input) } : [],
-    );
+    return content.flatMap((block) => (block.type === 'tool_use' ? { id: block.id, ...dialect.target(block) } : []));
   }
 
   /** What the user has read stays in the chat. Unfinished thinking and calls cannot be sent back. */

@@ -1,4 +1,4 @@
-import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages';
+import type { BetaToolUnion, BetaToolUseBlock } from '@anthropic-ai/sdk/resources/beta/messages';
 import type { CallResult, SegmentOptions } from '../conversation/events';
 import { isJsonObject, type ToolDefinition } from '../tools/tool';
 
@@ -7,13 +7,13 @@ export interface Dialect {
   /** For the system prompt. */
   readonly guidance: string;
   /** The `tools` that a segment starts with. */
-  start(definitions: ToolDefinition[], searching: boolean): BetaToolUnion[];
+  start(definitions: ToolDefinition[], options: SegmentOptions): BetaToolUnion[];
   /** What a request adds to `tools` for definitions loaded since. */
   append(found: ToolDefinition[]): BetaToolUnion[];
   /** A result that loads definitions, and a note for any text that cannot be part of it. */
   deliver(found: ToolDefinition[], text: string): { content: CallResult['content']; note?: string };
   /** The tool that a `tool_use` block is really for. */
-  target(name: string, input: unknown): { name: string; input: unknown };
+  target(block: BetaToolUseBlock): { name: string; input: unknown };
 }
 
 function inFull({ type, ...definition }: ToolDefinition): BetaToolUnion {
@@ -30,14 +30,21 @@ function inBasicForm({ name, description, input_schema, input_examples: examples
 
 const claude: Dialect = {
   guidance: 'Once it is loaded, call it like any other tool.',
-  start: (definitions) => definitions.map(inFull),
+  start: (definitions, { computer }) =>
+    definitions.map((definition) =>
+      definition.name === 'computer' && computer === 'toolset'
+        ? { type: 'computer_toolset_20260801' }
+        : inFull(definition),
+    ),
   append: (found) =>
     found.map((definition) => ({ ...inFull(definition), cache_control: undefined, defer_loading: true })),
   deliver: (found, text) => ({
     content: found.map(({ name }) => ({ type: 'tool_reference', tool_name: name })),
     note: text,
   }),
-  target: (name, input) => ({ name, input }),
+  // A toolset is one tool here, and its member is that tool's `action`.
+  target: ({ name, input, toolset_name: toolset }) =>
+    toolset ? { name: toolset, input: { action: name, ...(input as object) } } : { name, input },
 };
 
 const CALL_TOOL = {
@@ -52,7 +59,7 @@ const CALL_TOOL = {
 
 const plain: Dialect = {
   guidance: 'Then run it with call_tool.',
-  start: (definitions, searching) => [...definitions.map(inBasicForm), ...(searching ? [CALL_TOOL] : [])],
+  start: (definitions, { search }) => [...definitions.map(inBasicForm), ...(search === 'local' ? [CALL_TOOL] : [])],
   append: () => [],
   deliver: (found, text) => {
     const lines = [
@@ -62,7 +69,7 @@ const plain: Dialect = {
     ];
     return { content: [{ type: 'text', text: lines.join('\n').trim() }] };
   },
-  target: (name, input) => {
+  target: ({ name, input }) => {
     const wrapped = name === CALL_TOOL.name && isJsonObject(input);
     return wrapped
       ? { name: typeof input.name === 'string' ? input.name : '', input: input.arguments }

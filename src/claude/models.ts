@@ -51,3 +51,8 @@ export function describeModel(id: string, info?: Partial<ModelInfo>): Model {
     adaptiveThinking: info?.capabilities?.thinking?.types?.adaptive?.supported ?? known.adaptiveThinking,
   };
 }
+
+/** The Models API does not say. Earlier models have other versions of it, and get ours spelled out. */
+export function hasComputerToolset({ id }: Model): boolean {
+  return /claude-[a-z]+-(5-[1-9]|[6-9])\b/.test(id);
+}

@@ -73,6 +73,8 @@ export interface SegmentOptions {
   search: SearchMode;
   serverTools: readonly ServerTool[];
   advisorModel?: string;
+  /** How Claude gets the computer, if it is on: as Anthropic's toolset, or spelled out as one tool. */
+  computer?: 'toolset' | 'tool';
 }
 
 export type SearchMode = 'local' | 'anthropic-bm25' | 'anthropic-regex' | 'off';

@@ -6,7 +6,13 @@ import type { CallResult, ChatEvent, Logged, Segment } from './events';
 
 export type Message = { role: 'assistant'; content: BetaContentBlock[] } | { role: 'user'; content: UserBlock[] };
 export type UserBlock = StoredContent | ResultBlock;
-export type ResultBlock = { type: 'tool_result'; tool_use_id: string; content: CallResult['content']; is_error?: true };
+export type ResultBlock = {
+  type: 'tool_result';
+  tool_use_id: string;
+  content: CallResult['content'];
+  is_error?: true;
+  toolset_name?: string;
+};
 
 /** The log folded into what Claude has been sent in the current segment, and what is waiting to be sent. */
 export class History {
@@ -31,7 +37,7 @@ export class History {
 
   // The first event only states the format.
   #next = 1;
-  #calls = new Map<string, { started: boolean; result?: ResultBlock }>();
+  #calls = new Map<string, { started: boolean; toolset?: string | null; result?: ResultBlock }>();
   #serverCalls = new Set<string>();
   #atStart = new Set<string>();
   #notes: string[] = [];
@@ -94,7 +100,7 @@ export class History {
         this.container = event.container ?? this.container;
         return this.#receive(event.content);
       case 'call-started':
-        if (this.#calls.has(event.id)) this.#calls.set(event.id, { started: true });
+        if (this.#calls.has(event.id)) this.#calls.get(event.id)!.started = true;
         return;
       case 'call-finished':
         return this.#finish(event);
@@ -118,7 +124,7 @@ export class History {
   #receive(content: BetaContentBlock[]): void {
     this.messages.push({ role: 'assistant', content });
     for (const block of content) {
-      if (block.type === 'tool_use') this.#calls.set(block.id, { started: false });
+      if (block.type === 'tool_use') this.#calls.set(block.id, { started: false, toolset: block.toolset_name });
       else if (block.type === 'server_tool_use') this.#serverCalls.add(block.id);
       else if ('tool_use_id' in block) this.#serverCalls.delete(block.tool_use_id);
       if (block.type !== 'tool_search_tool_result' || !('tool_references' in block.content)) continue;
@@ -130,6 +136,7 @@ export class History {
     const call = this.#calls.get(id);
     if (!call || call.result) return;
     call.result = { type: 'tool_result', tool_use_id: id, content, ...(outcome !== 'ok' && { is_error: true }) };
+    if (call.toolset) call.result.toolset_name = call.toolset;
     if (keepAs) this.kept.set(keepAs, content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'));
     for (const definition of loaded) this.found.set(definition.name, definition);
   }

@@ -75,14 +75,19 @@ export class Dispatcher {
   async dispatch(calls: readonly Call[]): Promise<ToolResult[]> {
     for (const call of calls) this.caller.received(call);
     const results: Promise<ToolResult>[] = [];
+    const halted = new Set<string>();
     for (const call of calls) {
-      const ready = this.#prepare(call);
-      const parallel = await ready.then(onlyReads, () => true);
+      const isStep = this.catalogue.get(call.name)?.tool.inSteps;
+      const ready = halted.has(call.name) ? Promise.reject(afterFailedStep(call)) : this.#prepare(call);
+      const parallel = (await ready.then(onlyReads, () => true)) && !isStep;
       if (!parallel) await Promise.allSettled(results);
       const result = this.#finish(call, ready);
       results.push(result);
-      const settled = Promise.allSettled([result]);
-      if (!parallel) await settled;
+      const failed = result.then(
+        ({ isError }) => isError,
+        () => true,
+      );
+      if (!parallel && (await failed) && isStep && !this.caller.signal.aborted) halted.add(call.name);
     }
     await Promise.allSettled(results);
     return Promise.all(results);
@@ -185,6 +190,10 @@ export class Dispatcher {
       'never',
     );
   }
+}
+
+function afterFailedStep({ name }: Call): ToolError {
+  return new ToolError(`Not executed: an earlier ${name} action in this turn failed.`, 'later');
 }
 
 function onlyReads({ entry, prepared }: Ready): boolean {

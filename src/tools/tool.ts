@@ -23,6 +23,8 @@ export interface Tool {
   /** How many characters of a result go into the context, where that is not the default. */
   readonly resultLimit?: number;
   readonly apiOptions?: ApiOptions;
+  /** Its calls in one reply build on each other, so none runs after one that failed or was denied. */
+  readonly inSteps?: boolean;
   /** Its server keeps it for Claude, or for the server's own app. */
   readonly onlyFor?: 'model' | 'app';
   readonly view?: ToolView;

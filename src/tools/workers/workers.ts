@@ -5,7 +5,7 @@ import { Worker } from 'node:worker_threads';
 export class Workers {
   constructor(private readonly folder: string) {}
 
-  start(name: 'script' | 'scaler', workerData: unknown): Worker {
+  start(name: 'script' | 'scaler' | 'screen', workerData: unknown): Worker {
     return new Worker(join(this.folder, `${name}-worker.cjs`), {
       workerData,
       env: {},

@@ -53,13 +53,16 @@ function installCodeServer(desktopFailure) {
 }
 
 /** The browser that shows code-server. */
-export function findChromium() {
-  const found = () => ['chromium', 'chromium-browser', 'google-chrome'].map(onPath).find(Boolean);
+export const findChromium = () => findProgram(['chromium', 'chromium-browser', 'google-chrome'], 'chromium');
+
+/** The first of these programs on PATH. Root on Debian gets the package installed if there is none. */
+export function findProgram(names, debianPackage) {
+  const found = () => names.map(onPath).find(Boolean);
   if (!found() && process.getuid?.() === 0 && onPath('apt-get')) {
     run('apt-get', ['update', '-qq']);
-    run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', 'chromium']);
+    run('apt-get', ['install', '-qq', '--yes', '--no-install-recommends', debianPackage]);
   }
-  if (!found()) throw new Error('The tests need Chromium to show code-server. Install it and put it on PATH.');
+  if (!found()) throw new Error(`The tests need ${names[0]} on PATH. On Debian it is in the package ${debianPackage}.`);
   return found();
 }
 

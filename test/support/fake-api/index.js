@@ -153,10 +153,14 @@ export class FakeApi {
     };
   }
 
-  /** Gives a call its id, and wraps it in `call_tool` where the request has that and not the tool itself. */
+  /** Gives a call its id, and the form that the request's tools call for: a toolset's member, itself or `call_tool`. */
   #address(body, block) {
     const has = (name) => body.tools?.some((tool) => tool.name === name);
     const id = `toolu_${++this.#ids}`;
+    if (block.name === 'computer' && body.tools?.some(({ type }) => type === 'computer_toolset_20260801')) {
+      const { action, ...input } = block.input;
+      return { id, ...block, name: action, toolset_name: 'computer', input };
+    }
     if (has(block.name) || !has('call_tool')) return { id, ...block };
     const json = block.json && `{"name":"${block.name}","arguments":${block.json}}`;
     return { id, ...block, name: 'call_tool', input: { name: block.name, arguments: block.input }, json };
