@@ -58,7 +58,6 @@ export interface UserSummary extends Omit<UserItem, 'attachments'> {
 export type CallDetails = Pick<CallItem, 'input' | 'preview' | 'result'>;
 
 export interface CallSummary extends Omit<CallItem, keyof CallDetails> {
-  /** The tool's name, or a plainer one for a built-in whose name was made for the model. */
   label: string;
   /** The command, path or query that tells this call from others of its tool. */
   subject: string;
@@ -85,6 +84,8 @@ export interface Suggestion {
 export interface Setup {
   model: string;
   effort?: string;
+  /** The workspace's folder, if it has just one. */
+  folder?: string;
   key: 'stored' | 'environment' | 'missing';
   /** The endpoint's host, unless it is Anthropic's. */
   gateway?: string;

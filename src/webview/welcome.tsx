@@ -8,8 +8,8 @@ import { plural } from './format';
 import { draft, focusRequests } from './state';
 
 const KEY_SOURCES = {
-  stored: 'Using your saved credentials.',
-  environment: 'Key from ANTHROPIC_API_KEY.',
+  stored: 'Saved credentials',
+  environment: 'ANTHROPIC_API_KEY',
 };
 
 export function Welcome({ setup }: { setup: Setup }) {
@@ -60,8 +60,8 @@ function Connection({ setup: { key, keyCheck, gateway, model } }: { setup: Setup
     }[state] as [string, string];
     return (
       <Step title={title} icon={icon}>
-        <p class="muted">
-          {KEY_SOURCES[key]}{' '}
+        <p class="line">
+          <span class="muted grow">{KEY_SOURCES[key]}</span>
           {state === 'unchecked' && (
             <button class="link" aria-label="Check connection" onClick={command('checkConnection')}>
               Check
@@ -125,6 +125,9 @@ function Prompts({ servers }: Pick<Setup, 'servers'>) {
           </button>
         ))}
       </div>
+      <p class="muted">
+        Type <strong>@</strong> for files, <strong>/</strong> for prompts and <strong>#</strong> for tools.
+      </p>
     </Step>
   );
 }

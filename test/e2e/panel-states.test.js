@@ -63,6 +63,7 @@ describe('each state of the panel, in every theme', () => {
         if (place === 'tab') editor.panel = await openTab(editor);
       });
       beforeEach(() => editor.newChat());
+      afterEach(() => editor.runCommand('Patchbay: Stop Turn'));
 
       it('an empty chat, suggestions and the tools menu', async () => {
         await editor.panel.getByRole('list', { name: 'Servers' }).getByText('1 tool').waitFor();
@@ -130,6 +131,8 @@ describe('each state of the panel, in every theme', () => {
         await editor.send('Script it');
         await editor.button('Allow once').waitFor();
         assert.deepEqual(await editor.panel.locator('.inner .name').allInnerTexts(), ['echo', 'get-sum']);
+        await editor.button('Allow this server in this chat').hover();
+        await editor.see(/everything\/\* \(\d+ tools\)/);
         await look('script');
         await editor.button('Allow once').click();
         await editor.see('Three.');

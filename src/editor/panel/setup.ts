@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import type { KeyCheck, Problem, Setup } from '../../protocol/updates';
 import { displayName } from '../../tools/names';
 import type { Core } from '../feature';
@@ -11,10 +12,12 @@ export async function describeSetup(core: Core, keyCheck: KeyCheck | undefined):
   const listed = isNewChat ? await chats.list() : [];
   const { model, effort, dialect, serverTools } = agentSettings();
   const url = baseUrl();
+  const folders = vscode.workspace.workspaceFolders;
   return {
     model,
     effort,
     keyCheck,
+    folder: folders?.length === 1 ? folders[0]!.uri.fsPath : undefined,
     key: await account.keySource(),
     gateway: url === ANTHROPIC_URL ? undefined : URL.canParse(url) ? new URL(url).host : url,
     serverTools: dialect === 'claude' ? serverTools : undefined,

@@ -1,14 +1,10 @@
 import type { CallItem, Item, StoredContent } from '../../protocol/items';
+import { labelOf } from '../../protocol/labels';
 import { PAGE_LENGTH, type Page, type StoredMedia, type Summary } from '../../protocol/updates';
 import { clip } from '../../text/clip';
 
 const LONGEST_SUBJECT = 120;
 const MOST_IMAGES = 8;
-const PLAIN_NAMES = new Map([
-  ['search_tools', 'Find tools'],
-  ['search_files', 'Search'],
-  ['run_script', 'Script'],
-]);
 
 /** The items just before position `end`. */
 export function pageBefore(items: readonly Item[], end = items.length): Page {
@@ -30,13 +26,6 @@ export function summarise(item: Item): Summary {
     edited: preview?.kind === 'diff' && call.state === 'ok' && call.tool !== 'memory' ? preview.path : undefined,
     images: imagesIn(result).slice(0, MOST_IMAGES),
   };
-}
-
-function labelOf({ server, tool, input }: CallItem): string {
-  if (server) return tool;
-  if (tool !== 'str_replace_based_edit_tool') return PLAIN_NAMES.get(tool) ?? tool;
-  const { command }: Record<string, unknown> = { ...(input as object) };
-  return command === 'view' ? 'Read' : command === 'create' ? 'Create' : 'Edit';
 }
 
 function subjectOf({ input, preview }: CallItem): string {

@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon, IconButton } from '../controls';
 import { command, request } from '../extension';
+import { deliberately } from '../questions/card';
 import { activity, chatId, chips, draft, failure, focusRequests, following, page, setup, toolChoice } from '../state';
 import { attached, attachFiles, awaitAttachment, Chips } from './chips';
 import { mentionAt } from './mention';
@@ -25,6 +26,7 @@ export function Composer() {
   const box = useRef<HTMLTextAreaElement>(null);
   const sending = useSignal(false);
   const { running } = activity.value;
+  const canSend = hasContent(draft.value);
 
   useLayoutEffect(() => {
     if (focusRequests.value) box.current!.focus();
@@ -118,7 +120,7 @@ export function Composer() {
           aria-autocomplete="list"
           aria-controls={offer.value && 'suggestions'}
           aria-activedescendant={offer.value && `suggestion-${offer.value.active}`}
-          placeholder={running ? 'Steer Claude while it works' : 'Ask Claude. @ files, / prompts, # tools'}
+          placeholder={running ? 'Steer Claude while it works' : 'Ask Claude, or type @ / #'}
           value={draft.value}
           onInput={onInput}
           onKeyDown={onKeyDown}
@@ -134,21 +136,22 @@ export function Composer() {
             <Icon name="chevron-down" />
           </button>
           <span class="grow" />
-          {running && <IconButton icon="stop-circle" label="Stop" onClick={() => request('stop', {})} />}
-          <button
-            class="primary icon"
-            aria-label="Send"
-            title="Send (Enter)"
-            disabled={!hasContent(draft.value)}
-            onClick={send}
-          >
-            <Icon name="arrow-up" />
-          </button>
+          {(canSend || !running) && (
+            <button class="primary icon" aria-label="Send" title="Send (Enter)" disabled={!canSend} onClick={send}>
+              <Icon name="arrow-up" />
+            </button>
+          )}
+          {running && (
+            <button class="icon" aria-label="Stop" title="Stop" onClick={deliberately(() => void request('stop', {}))}>
+              <Icon name="stop-circle" />
+            </button>
+          )}
         </div>
       </div>
       <div class="line toolbar">
         <button class="quiet small" title="Choose effort" onClick={command('chooseEffort')}>
           Effort: {setup.value?.effort ?? 'default'}
+          <Icon name="chevron-down" />
         </button>
         <span class="grow" />
         <Meter />

@@ -53,10 +53,20 @@ export function Suggestions({ onChoose }: { onChoose: (position: number) => void
           onClick={() => onChoose(i)}
         >
           <Icon name={ICONS[kind]} />
-          <span class="clipped name">{name}</span>
-          <span class="muted small grow clipped">{description}</span>
+          <Name kind={kind} name={name} description={description} />
         </li>
       ))}
     </ul>
+  );
+}
+
+/** A file's own name comes first, since a narrow list would cut it off the end of its path. */
+function Name({ kind, name, description }: Suggestion) {
+  const split = kind === 'file' || kind === 'folder' ? name.slice(0, -1).lastIndexOf('/') + 1 : 0;
+  return (
+    <>
+      <span class="clipped name">{name.slice(split)}</span>{' '}
+      <span class="muted small grow clipped">{name.slice(0, split) || description}</span>
+    </>
   );
 }

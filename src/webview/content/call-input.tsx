@@ -2,6 +2,7 @@ import type { Preview } from '../../protocol/items';
 import { Fold, IconButton } from '../controls';
 import { request } from '../extension';
 import { visible } from '../format';
+import { setup } from '../state';
 import { Diff } from './diff';
 
 /** What a call does: its preview if it has one, and every argument that the preview does not show. */
@@ -13,7 +14,7 @@ export function CallInput({ callId, input, preview }: { callId: string; input: u
     return (
       <>
         <pre tabIndex={0}>{visible(preview.text)}</pre>
-        {preview.cwd && <p class="muted small">in {visible(preview.cwd)}</p>}
+        {preview.cwd && <p class="muted small">in {place(preview.cwd)}</p>}
         {others.length > 0 && <Arguments entries={others} />}
       </>
     );
@@ -21,7 +22,7 @@ export function CallInput({ callId, input, preview }: { callId: string; input: u
   return (
     <>
       <div class="line">
-        <span class="grow small">{visible(preview.path)}</span>
+        <span class="grow small">{place(preview.path)}</span>
         <IconButton icon="diff" label="Open diff" onClick={() => request('showDiff', { callId })} />
       </div>
       <Diff {...preview} />
@@ -30,6 +31,14 @@ export function CallInput({ callId, input, preview }: { callId: string; input: u
       </Fold>
     </>
   );
+}
+
+/** A path in the workspace is given from there, and any other in full. */
+function place(path: string): string {
+  const folder = setup.value?.folder;
+  if (path === folder) return 'the workspace folder';
+  const isInside = folder && path.startsWith(folder) && /[\\/]/.test(path.charAt(folder.length));
+  return visible(isInside ? path.slice(folder.length + 1) : path);
 }
 
 /** Strings are shown as they are, line breaks included. */

@@ -24,7 +24,7 @@ function patchLines(before: string, after: string, firstLine: number): string[] 
   const signed = (sign: string, text: string) => text.split('\n').map((line) => sign + line);
   // Texts too unlike to compare in time are shown whole.
   if (!patch) return [...signed('-', before), ...signed('+', after)];
-  return patch.hunks.flatMap(({ newStart, lines }) => [`@@ line ${newStart + firstLine - 1}`, ...lines]);
+  return patch.hunks.flatMap(({ newStart, lines }) => [`@line ${newStart + firstLine - 1}`, ...lines]);
 }
 
 /** One element for each run of lines keeps a large diff light. */

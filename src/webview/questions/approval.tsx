@@ -1,35 +1,28 @@
 import { useRef } from 'preact/hooks';
+import { FILE_TOOL, labelOf } from '../../protocol/labels';
 import type { Approval, OpenQuestion } from '../../protocol/questions';
 import { CallInput } from '../content/call-input';
 import { Diff } from '../content/diff';
 import { Fold } from '../controls';
 import { fileName, visible } from '../format';
 import { answer, Card, deliberately } from './card';
+import { Offers } from './offers';
 
 export function ApprovalCard({ question }: { question: Approval & OpenQuestion }) {
   const { id, callId, input, preview, reason, change, offers } = question;
   const denial = useRef<HTMLInputElement>(null);
-  const allow = (offer?: number) => deliberately(() => answer(id, { accepted: true, offer }));
+  const allow = deliberately(() => answer(id, { accepted: true }));
   const deny = deliberately(() => answer(id, { accepted: false, reason: denial.current!.value }));
   const buttons = (
     <>
       <div class="buttons">
-        <button class="primary" onClick={allow()}>
+        <button class="primary" onClick={allow}>
           Allow once
         </button>
         <button onClick={deny}>Deny</button>
-        <input ref={denial} aria-label="Reason for Claude" placeholder="Why not? (optional)" />
+        <input ref={denial} aria-label="Reason for Claude" placeholder="Why not?" />
       </div>
-      <div class="offers">
-        {offers.map(({ label, detail }, i) => (
-          <button key={i} class="quiet" aria-label={label} aria-describedby={`${id}-${i}`} onClick={allow(i)}>
-            <span class="label">{visible(label)}</span>
-            <span id={`${id}-${i}`} class="muted small">
-              {visible(detail)}
-            </span>
-          </button>
-        ))}
-      </div>
+      <Offers id={id} offers={offers} />
     </>
   );
   return (
@@ -45,11 +38,12 @@ export function ApprovalCard({ question }: { question: Approval & OpenQuestion }
   );
 }
 
-function Title({ server, tool, preview, origin }: Approval) {
-  const isEdit = !server && preview?.kind === 'diff';
+function Title(call: Approval) {
+  const { server, tool, input, origin } = call;
+  const file = !server && tool === FILE_TOOL && fileName(String(input.path));
   return (
     <>
-      {isEdit ? 'Edit' : 'Run'} <strong>{visible(isEdit ? fileName(preview.path) : tool)}</strong>
+      {file ? labelOf(call) : 'Run'} <strong>{visible(file || tool)}</strong>
       {server && [' on ', <strong>{visible(server)}</strong>]}
       {origin === 'app' && ' for its app'}?
     </>

@@ -41,7 +41,7 @@ export async function audit(panel, { name, themes, surface }) {
     const path = join(REPOSITORY, '.cache', 'screenshots', 'panel', `${name}-${theme.name}.png`);
     await panel.locator('body').screenshot({ path });
   }
-  assert.deepEqual(findings, []);
+  assert.ok(findings.length === 0, findings.join('\n'));
 }
 
 async function inspect({ className, variables, surface }) {
