@@ -24,6 +24,8 @@ const LONGEST_MESSAGE = 1_000_000;
 export interface Attachment {
   label: string;
   content: readonly Content[];
+  /** A topic under which its text outlives compaction. */
+  keepAs?: string;
 }
 
 /** A conversation and its running turn, if it has one. */
@@ -125,10 +127,10 @@ export class Chat {
     await Promise.allSettled([stopped, ...this.#outsideCalls]);
   }
 
-  async #store({ label, content }: Attachment): Promise<StoredAttachment> {
+  async #store({ label, content, keepAs }: Attachment): Promise<StoredAttachment & Pick<Attachment, 'keepAs'>> {
     const shaper = new ResultShaper(this.conversation, this.services);
     const stored = await Promise.all(content.map((block) => shaper.store(block)));
-    return { label, content: stored.filter((block) => block.type !== 'text' || block.text.trim()) };
+    return { label, keepAs, content: stored.filter((block) => block.type !== 'text' || block.text.trim()) };
   }
 
   async #readyToWrite(): Promise<void> {

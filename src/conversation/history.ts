@@ -81,7 +81,8 @@ export class History {
       case 'segment':
         return this.#open(event);
       case 'user':
-        for (const { label, content } of event.attachments ?? []) {
+        for (const { label, content, keepAs } of event.attachments ?? []) {
+          this.#keep(keepAs, content);
           this.#words.push({ type: 'text', text: `Attached: ${label}` }, ...content);
         }
         if (event.text.trim()) this.#words.push({ type: 'text', text: event.text });
@@ -137,8 +138,12 @@ export class History {
     if (!call || call.result) return;
     call.result = { type: 'tool_result', tool_use_id: id, content, ...(outcome !== 'ok' && { is_error: true }) };
     if (call.toolset) call.result.toolset_name = call.toolset;
-    if (keepAs) this.kept.set(keepAs, content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'));
+    this.#keep(keepAs, content);
     for (const definition of loaded) this.found.set(definition.name, definition);
+  }
+
+  #keep(topic: string | undefined, content: CallResult['content']): void {
+    if (topic) this.kept.set(topic, content.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n'));
   }
 
   /** Results come first, in the order of their calls, then notes, then the user's words. */

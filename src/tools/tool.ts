@@ -16,6 +16,8 @@ export interface Tool {
   readonly provider: Provider;
   /** Part of every request, where other tools wait to be found. */
   readonly alwaysLoad?: boolean;
+  /** Claude hears of it in some other way, so it is not in the directory and is never loaded just for being small. */
+  readonly unlisted?: boolean;
   /** The server's own claim. It decides what may run in parallel and never grants anything. */
   readonly readOnlyHint?: boolean;
   /** The server's advice on all its tools, told to Claude when the first of them loads. */
