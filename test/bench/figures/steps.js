@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { call, resultsIn, search } from '../../support/fake-api/index.js';
+import { inEditor } from '../editor.js';
+import { mebibytes, median, ms } from '../measures.js';
+import { devServers, largeServers } from '../servers.js';
+
+const TOOL = 'memory__search_nodes';
+const input = (step) => ({ query: `q${step}` });
+
+/** Runs one turn of allowed calls, and gives the host's time for each. */
+async function takeSteps(editor, steps) {
+  const api = editor.timedApi;
+  api.script([search(TOOL), ...Array.from({ length: steps }, (_, step) => call(TOOL, input(step)))]);
+  await editor.command('ask', 'go');
+  assert.equal(api.gaps.length, steps + 1);
+  assert.deepEqual(JSON.parse(resultsIn(api.last)[0].text).arguments, input(steps - 1));
+  return api.gaps.slice(1);
+}
+
+async function stepTimes(editor) {
+  await editor.restart();
+  const gaps = await takeSteps(editor, 210);
+  const figure = (steps) => `from a reply to the next request, one allowed call, ${steps}, ms`;
+  return [
+    { figure: figure('steps 1–20'), value: ms(median(gaps.slice(0, 20))), target: "≤ half of the fastest peer's" },
+    { figure: figure('steps 191–210'), value: ms(median(gaps.slice(-20))), target: "< the fastest peer's" },
+  ];
+}
+
+async function memoryAdded(editor, data) {
+  await editor.setServers({ ...largeServers(data), memory: devServers(data).memory });
+  await editor.restart();
+  const before = await editor.memory();
+  const after = async (steps) => {
+    await takeSteps(editor, steps);
+    const { used, resident } = await editor.memory();
+    return `${mebibytes(used - before.used)} / ${mebibytes(resident - before.resident)}`;
+  };
+  return [
+    {
+      figure: 'extension-host memory added, 2,988 tools and 1,000 messages: in use / resident, MiB',
+      value: await after(500),
+      target: '≤ 100',
+    },
+    { figure: 'the same after 500 more steps', value: await after(500), target: 'level' },
+  ];
+}
+
+export default function hostCosts({ data }) {
+  const settings = ({ timedApi }) => ({
+    'patchbay.baseUrl': timedApi.url,
+    'patchbay.mcpServers': devServers(data),
+    'patchbay.permissions': { allow: ['memory/*'] },
+    'patchbay.maxSteps': 1_000,
+  });
+  return inEditor(settings, async (editor) => [...(await stepTimes(editor)), ...(await memoryAdded(editor, data))]);
+}
