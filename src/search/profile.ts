@@ -30,6 +30,7 @@ const LONGEST_FIELD = 4_000;
 
 /** The term for a word exactly as it is written, which a stem cannot be mistaken for. */
 export const asWritten = (word: string) => `=${word}`;
+export const wordOf = (term: string) => (term.startsWith('=') ? term.slice(1) : undefined);
 
 export function profile(tool: Described): Profile {
   const description = read(tool.description);

@@ -1,8 +1,8 @@
 import { stem } from 'porter2';
 import { asWritten } from './profile';
-import { respellings, unglued } from './spelling';
+import { unglued, type Vocabulary } from './spelling';
 import type { Meanings, Thesaurus } from './thesaurus';
-import { isKeyword, pairs, words } from './words';
+import { isKeyword, isPadding, pairs, words } from './words';
 
 /** One word or phrase of a query, and the catalogue's terms that would satisfy it. */
 export interface Concept {
@@ -28,9 +28,10 @@ const WEIGHT = {
   partOfIdiom: 0.5,
   /** A word such as "who", which counts only through the thesaurus. */
   stopWord: 0.3,
-  typo: 0.7,
+  padding: 0.4,
+  guess: 0.85,
   form: 0.4,
-  order: 0.25,
+  order: 0.2,
 };
 
 /** Values that show what kind of thing a request is about. */
@@ -43,10 +44,13 @@ const SHAPES: [pattern: RegExp, kind: string][] = [
   [/\bv\d+\.\d/, 'version'],
 ];
 
+const emphasis = (word: string) => (isPadding(word) ? WEIGHT.padding : 1);
+
 /** Reads queries in the light of the terms that a catalogue has. */
 export class QueryReader {
   constructor(
-    private readonly thesaurus: Thesaurus,
+    private readonly thesaurus: Thesaurus['meanings'],
+    private readonly vocabulary: Vocabulary,
     private readonly inCatalogue: (term: string) => boolean,
   ) {}
 
@@ -59,7 +63,7 @@ export class QueryReader {
     return {
       concepts: this.#concepts(forms),
       wording: new Map([
-        ...keywords.map((form): Meaning => [asWritten(form), WEIGHT.form]),
+        ...keywords.map((form): Meaning => [asWritten(form), WEIGHT.form * emphasis(form)]),
         ...pairs(keywords.map(stem), ' ').map((pair): Meaning => [pair, WEIGHT.order]),
       ]),
     };
@@ -81,7 +85,7 @@ export class QueryReader {
         if (!this.inCatalogue(phrase)) idiomEnd = Math.max(idiomEnd, end);
       }
       const term = stems[at]!;
-      const weight = at < idiomEnd ? WEIGHT.partOfIdiom : 1;
+      const weight = (at < idiomEnd ? WEIGHT.partOfIdiom : 1) * emphasis(form);
       if (isKeyword(form)) add(term, weight, this.#meanings(form, forms[at + 1]));
       else if (this.thesaurus.has(term)) add(term, weight * WEIGHT.stopWord, this.#related(term));
     });
@@ -92,14 +96,12 @@ export class QueryReader {
   #meanings(form: string, next = ''): Meaning[] {
     const isWritten = (word: string) => this.inCatalogue(asWritten(word));
     const senses = (word: string): Meaning[] => [[stem(word), 1], ...this.#related(stem(word))];
-    const intended = this.#isKnown(form)
-      ? []
-      : respellings(form).filter((word) => isWritten(word) || this.thesaurus.has(word));
+    const intended = this.#isKnown(form) ? [] : this.vocabulary.near(form);
     return [
       ...senses(form),
       [stem(form + next), 1],
       [(unglued(form, isWritten) ?? [form]).map(stem).join(' '), 1],
-      ...intended.flatMap(senses).map(([term, strength]): Meaning => [term, strength * WEIGHT.typo]),
+      ...intended.flatMap(senses).map(([term, strength]): Meaning => [term, strength * WEIGHT.guess]),
     ];
   }
 

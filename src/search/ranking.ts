@@ -1,7 +1,8 @@
 import { ExactNames } from './exact-names';
-import { profile, type Described, type Profile } from './profile';
+import { profile, wordOf, type Described, type Profile } from './profile';
 import { QueryReader, type Concept, type Query } from './query';
 import { inSlices } from './slices';
+import { Vocabulary } from './spelling';
 import { loadThesaurus, SYNONYM, type Thesaurus } from './thesaurus';
 
 export interface Searchable {
@@ -34,7 +35,7 @@ const WHOLE_NAME_BONUS = 0.5;
 const FURTHER_MATCH = 0.4;
 const TWO_WORD_MATCH = 1.3;
 /** How far a word's rarity is drawn to that of its commonest synonym: "show" is no more telling than "get". */
-const SYNONYM_PULL = 0.6;
+const SYNONYM_PULL = 0.75;
 const NO_POSTINGS: Postings = { ids: [], weights: [] };
 
 const profiles = new WeakMap<Described, Profile>();
@@ -43,13 +44,15 @@ const profiles = new WeakMap<Described, Profile>();
 export class SearchIndex<T extends Searchable> {
   readonly #postings = new Map<string, Postings>();
   readonly #names = new ExactNames();
+  readonly #vocabulary = new Vocabulary();
   readonly #reader: QueryReader;
 
   private constructor(
     private readonly items: readonly T[],
     thesaurus: Thesaurus,
   ) {
-    this.#reader = new QueryReader(thesaurus, (term) => this.#postings.has(term));
+    for (const word of thesaurus.words) this.#vocabulary.add(word);
+    this.#reader = new QueryReader(thesaurus.meanings, this.#vocabulary, (term) => this.#postings.has(term));
   }
 
   static async of<T extends Searchable>(items: readonly T[]): Promise<SearchIndex<T>> {
@@ -84,11 +87,17 @@ export class SearchIndex<T extends Searchable> {
     const { terms, weights } = profiles.get(tool)!;
     terms.forEach((term, i) => {
       const postings = this.#postings.get(term);
-      if (!postings) return void this.#postings.set(term, { ids: [id], weights: [weights[i]!] });
+      if (!postings) return this.#addTerm(term, { ids: [id], weights: [weights[i]!] });
       postings.ids.push(id);
       postings.weights.push(weights[i]!);
     });
     this.#names.add(id, name, tool);
+  }
+
+  #addTerm(term: string, postings: Postings): void {
+    const word = wordOf(term);
+    if (word) this.#vocabulary.add(word);
+    this.#postings.set(term, postings);
   }
 
   #score({ concepts, wording }: Query): Float32Array {

@@ -5,8 +5,12 @@ import { words } from './words';
 /** Terms, each with how surely it is meant, from 0 to 1. */
 export type Meanings = ReadonlyMap<string, number>;
 
-/** From the stems of a word or phrase, joined by spaces, to the terms that a tool might use in its place. */
-export type Thesaurus = ReadonlyMap<string, Meanings>;
+export interface Thesaurus {
+  /** From the stems of a word or phrase, joined by spaces, to the terms that a tool might use in its place. */
+  readonly meanings: ReadonlyMap<string, Meanings>;
+  /** Its words as they are spelled. */
+  readonly words: ReadonlySet<string>;
+}
 
 export const SYNONYM = 0.7;
 const SAME_TOPIC = 0.3;
@@ -28,8 +32,10 @@ async function build(): Promise<Thesaurus> {
     import('./thesaurus/everyday.json'),
   ]);
   const thesaurus = new Map<string, Map<string, number>>();
+  const spelled = new Set<string>();
   const entries = parts.flatMap((part) => Object.entries<string>(part.default));
   await inSlices(entries, ([left, right]) => {
+    for (const word of words(`${left} ${right}`)) spelled.add(word);
     const [formal, informal] = [terms(left), terms(right)];
     for (const phrase of [...formal, ...informal]) {
       const meanings = thesaurus.get(phrase) ?? new Map<string, number>();
@@ -38,7 +44,7 @@ async function build(): Promise<Thesaurus> {
       thesaurus.set(phrase, meanings);
     }
   });
-  return thesaurus;
+  return { meanings: thesaurus, words: spelled };
 }
 
 function terms(list: string): string[] {

@@ -1,9 +1,21 @@
+import { stem } from 'porter2';
+
 const STOP_WORDS = new Set(
   `a about after again also am an and any anything are as at be because been before being both but by can could d did do
   does doing don for from had has have he her here hey hi him his how i if im in into is it its just kindly let like ll m
   may maybe me might mine must my need of on onto or our please re really s shall she should so some something such t than
   thanks that the their them then there these they thing things this those to too us ve very via want was we were what when
   where whether which while who whose why will with would you your`.split(/\s+/),
+);
+
+/** They fill out a request and say little about it. Tools seldom use them, so they would pass for rare and telling. */
+const PADDING = new Set(
+  `able accurate actually additional appreciate assist assistance based basically believe certain comprehensive curious
+  detailed different eager effective efficient exactly give good great help helpful hope interested kind looking lot
+  particular possible provide quick quickly regarding relevant reliable seek specific specifically sure tell thorough tool
+  try use various way well wonder`
+    .split(/\s+/)
+    .map(stem),
 );
 
 /** Han, acronyms (a plural's "s" included), capitalised or plain words, numbers, and scripts that have no capitals. */
@@ -31,6 +43,7 @@ export function words(text: string, read: Reading = (_, parts) => parts): string
 }
 
 export const isKeyword = (word: string) => !STOP_WORDS.has(word);
+export const isPadding = (word: string) => PADDING.has(stem(word));
 
 export function keywords(text: string, read?: Reading): string[] {
   return words(text, read).filter(isKeyword);

@@ -52,7 +52,7 @@ class BenchEditor extends Editor {
   /** Runs `patchbay.<name>` to its end. */
   command(name, ...args) {
     return this.inHost(
-      async ({ vscode }, call) => void (await vscode.commands.executeCommand(...call)),
+      async ({ vscode }, call) => vscode.commands.executeCommand(...call),
       [`patchbay.${name}`, ...args],
     );
   }
