@@ -10,9 +10,12 @@ export interface SetAside {
   reason: string;
 }
 
+type Audience = 'model' | 'app' | 'inspector';
+
 interface Snapshot {
   lists: (readonly Tool[])[];
   byName: Map<string, Entry>;
+  all: Entry[];
   entries: Entry[];
   setAside: SetAside[];
   index?: Promise<SearchIndex<Entry>>;
@@ -35,6 +38,11 @@ export class Catalogue extends EventEmitter<{ setAside: [] }> {
     return this.#current().entries;
   }
 
+  /** The entries, and the tools that servers keep for their apps, of which the model never hears. */
+  get all(): readonly Entry[] {
+    return this.#current().all;
+  }
+
   get setAside(): readonly SetAside[] {
     return this.#current().setAside;
   }
@@ -43,8 +51,10 @@ export class Catalogue extends EventEmitter<{ setAside: [] }> {
     return this.#sources.flatMap((source) => source.absent?.() ?? []);
   }
 
-  get(name: string): Entry | undefined {
-    return this.#current().byName.get(name);
+  /** A tool that is kept from this caller is not there. */
+  get(name: string, caller: Audience = 'model'): Entry | undefined {
+    const entry = this.#current().byName.get(name);
+    return entry && isFor(caller, entry.tool) ? entry : undefined;
   }
 
   /** Takes a tool out until its definition changes. */
@@ -104,8 +114,13 @@ export class Catalogue extends EventEmitter<{ setAside: [] }> {
       if (reason) setAside.push({ tool, reason });
       else byName.set(entry.name, entry);
     }
-    return { lists, byName, setAside, entries: [...byName.values()].toSorted((a, b) => (a.name < b.name ? -1 : 1)) };
+    const all = [...byName.values()].toSorted((a, b) => (a.name < b.name ? -1 : 1));
+    return { lists, byName, setAside, all, entries: all.filter(({ tool }) => isFor('model', tool)) };
   }
+}
+
+function isFor(caller: Audience, { onlyFor }: Tool): boolean {
+  return onlyFor === undefined || onlyFor === caller || caller === 'inspector';
 }
 
 /** Claude always has these, so among search results they would only take the place of others. */

@@ -13,7 +13,7 @@ const SUMMARY_CHARACTERS = 1_200;
  * tools are named all or not at all, so that no list passes for complete. It never holds prose from a server.
  */
 export function directory(catalogue: Catalogue): string {
-  const deferred = catalogue.entries.filter(({ tool }) => !tool.alwaysLoad);
+  const deferred = catalogue.entries.filter(({ tool }) => !tool.alwaysLoad && !tool.unlisted);
   const serverless = deferred.filter(({ tool }) => tool.server === undefined);
   const builtIn = serverless.filter(({ tool }) => tool.provider.scope === 'builtin');
   const custom = serverless.filter(({ tool }) => tool.provider.scope !== 'builtin');

@@ -20,7 +20,9 @@ const MENTION = /(?<![\w&/#])#([\p{L}\p{N}_./-]*[\p{L}\p{N}_])/gu;
 
 /** The names of the tools to load with a chat's first request, so that Claude need not spend a round on searching. */
 export async function startingTools(catalogue: Catalogue, message: string): Promise<string[]> {
-  const added = catalogue.entries.filter(({ tool }) => !tool.alwaysLoad && tool.provider.scope !== 'builtin');
+  const added = catalogue.entries.filter(
+    ({ tool }) => !tool.alwaysLoad && !tool.unlisted && tool.provider.scope !== 'builtin',
+  );
   const tiny = tokensOf(added) <= TINY_CATALOGUE_TOKENS ? added : [];
   const mentioned = await Promise.all(
     mentions(catalogue, message).map((tools) => affordable(catalogue, tools, message)),
