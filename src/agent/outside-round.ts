@@ -20,7 +20,8 @@ export class OutsideRound extends Round {
   async dispatch(call: OutsideCall): Promise<OutsideResult> {
     const { catalogue, policy } = this.services;
     const id = randomUUID();
-    if (call.origin === 'inspector') this.#clicked = { id, fingerprint: catalogue.get(call.name)?.fingerprint };
+    if (call.origin === 'inspector')
+      this.#clicked = { id, fingerprint: catalogue.get(call.name, call.origin)?.fingerprint };
     const dispatcher = new Dispatcher(catalogue, policy, this);
     const [result] = await this.live.whileCalling(id, () => dispatcher.dispatch([{ ...call, id }]));
     return { result: result!, item: this.conversation.transcript.call(id)! };

@@ -4,6 +4,7 @@ import type { CallResult } from '../conversation/events';
 import type { Preview, StoredContent } from '../protocol/items';
 import type { ApprovalRequest, Call, Caller, Decision, Outcome } from '../tools/dispatch';
 import { ResultShaper } from '../tools/results/shaper';
+import { storeView } from '../tools/results/view';
 import type { ChatScope, ToolResult } from '../tools/tool';
 import type { Live } from './live';
 import type { Services } from './services';
@@ -24,7 +25,7 @@ export class Round implements Caller {
   }
 
   received({ name, ...call }: Call): void {
-    const tool = this.services.catalogue.get(name)?.tool;
+    const tool = this.services.catalogue.get(name, call.origin)?.tool;
     this.conversation.append({
       type: 'call',
       ...call,
@@ -46,6 +47,7 @@ export class Round implements Caller {
       {
         kind: 'approval',
         callId: call.id,
+        origin: call.origin,
         server: tool.server,
         tool: tool.name,
         input,
@@ -85,7 +87,8 @@ export class Round implements Caller {
     // Claude sees only its own calls, so others take nothing from the round's budget.
     const unseen = parent !== undefined || origin !== undefined;
     const shaper = unseen ? new ResultShaper(this.conversation, this.services) : this.#shaper;
-    const content = await shaper.shape(result, this.services.catalogue.get(name)?.tool.resultLimit);
+    const tool = this.services.catalogue.get(name)?.tool;
+    const content = await shaper.shape(result, tool?.resultLimit);
     const { note, ...answer } = result.load && !unseen ? this.#load(result.load, content) : { content, note: '' };
     if (answer.content.length === 0)
       answer.content = [{ type: 'text', text: 'The tool succeeded and returned nothing.' }];
@@ -94,6 +97,7 @@ export class Round implements Caller {
       id,
       outcome,
       ...answer,
+      view: origin ? undefined : storeView(tool, result, this.conversation.blobs, this.services.redactor),
       ...(unseen ? { inner: true } : { keepAs: result.keepAs }),
     });
     if (note) this.conversation.append({ type: 'note', text: note });

@@ -4,7 +4,7 @@ import type {
   BetaToolUnion,
   BetaUsage,
 } from '@anthropic-ai/sdk/resources/beta/messages';
-import type { NoticeItem, Preview, StoredAttachment, StoredContent } from '../protocol/items';
+import type { NoticeItem, Preview, StoredAttachment, StoredContent, StoredView } from '../protocol/items';
 import type { Call, Outcome } from '../tools/dispatch';
 import type { ToolDefinition } from '../tools/tool';
 
@@ -27,7 +27,14 @@ export type ChatEvent =
   | ({ type: 'call'; turn: string; server?: string; tool: string } & Omit<Call, 'name'>)
   | { type: 'decision'; id: string; allowed: boolean; reason: string }
   | { type: 'call-started'; id: string; preview?: Preview }
-  | ({ type: 'call-finished'; id: string; outcome: Outcome; inner?: true; keepAs?: string } & CallResult)
+  | ({
+      type: 'call-finished';
+      id: string;
+      outcome: Outcome;
+      inner?: true;
+      keepAs?: string;
+      view?: StoredView;
+    } & CallResult)
   /** For the user only. */
   | ({ type: 'notice' } & Omit<NoticeItem, 'kind'>);
 

@@ -33,6 +33,7 @@ export class Transcript {
         const startedAt = this.#calls.get(event.id)?.startedAt;
         return this.#change(event.id, {
           state: event.outcome,
+          view: event.view,
           milliseconds: startedAt && event.at - startedAt,
           result: event.content.filter((block) => block.type !== 'tool_reference'),
           loaded: event.loaded?.map((tool) => ({ name: tool.name, tokens: estimateTokens(JSON.stringify(tool)) })),

@@ -94,7 +94,7 @@ export class Dispatcher {
   }
 
   async #prepare(call: Call): Promise<Ready> {
-    const entry = this.catalogue.get(call.name);
+    const entry = this.catalogue.get(call.name, call.origin);
     if (!entry) throw this.#unknownTool(call.name);
     const input = readArguments(entry, call.input);
     const prepared = await this.#untilStopped(async () => entry.tool.prepare(input, this.caller.chat), NEVER_RAN);
@@ -127,7 +127,7 @@ export class Dispatcher {
       );
     }
     await this.#untilStopped(async () => prepared.connect?.(this.caller.signal), NEVER_RAN);
-    const unchanged = this.catalogue.get(call.name)?.fingerprint === fingerprint;
+    const unchanged = this.catalogue.get(call.name, call.origin)?.fingerprint === fingerprint;
     return unchanged ? prepared : this.#authorise(call, await this.#prepare(call));
   }
 
