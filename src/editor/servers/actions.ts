@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
-import { optionsOf } from '../../mcp/config';
+import { launchKey, optionsOf } from '../../mcp/config';
 import { withRemoved } from '../../mcp/config/jsonc';
 import type { Server } from '../../mcp/server';
+import { shown } from '../../text/shown';
 import type { Debugger } from './debugger';
 import { complain, confirm, inform } from './notices';
 import { labelOf, reveal, rewrite } from './places';
@@ -116,12 +117,8 @@ export class Actions {
   }
 
   async #review({ entry }: Row): Promise<void> {
-    const details = this.roster.describe(entry);
-    const request = this.roster.registry.consentRequests.find(
-      (asked) => asked.name === entry.name && asked.details === details,
-    );
-    if (request && (await confirm(`Let this workspace start ${entry.name}?`, details, 'Allow')))
-      await this.consent(request.id);
+    const question = `Let this workspace start ${shown(entry.name)}?`;
+ if (await confirm(question, this.roster.describe(entry), 'Allow')) await this.consent(launchKey(entry));
   }
 
   async #remove({ entry, server }: Row): Promise<void> {

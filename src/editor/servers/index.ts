@@ -56,7 +56,7 @@ export function servers(core: Core): Feature & { roster: Roster } {
     servers: () =>
       registry.servers.map(({ entry, state, tools }) => ({ name: entry.name, state: state.name, tools: tools.length })),
     consents: () =>
-      registry.consentRequests.map((request) => ({
+      roster.consentRequests.map((request) => ({
         ...request,
         give: () => void actions.consent(request.id).catch(complain),
       })),

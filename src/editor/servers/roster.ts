@@ -2,8 +2,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import {
   ConfigError,
-  optionsOf,
-  tryParseConfig,
+  launchKey, optionsOf, parseConfig, tryParseConfig,
   type ServerConfig,
   type ServerEntry,
   type Switches,
@@ -15,7 +14,9 @@ import { namesOf, VariableError } from '../../mcp/config/variables';
 import { watchedBy, type Watched } from '../../mcp/config/watched';
 import { ServerRegistry } from '../../mcp/registry';
 import type { Server } from '../../mcp/server';
+import type { ConsentRequest } from '../../protocol/updates';
 import { Records } from '../../storage/records';
+import { describeError } from '../../text/errors';
 import type { Core } from '../feature';
 import { Inputs } from '../inputs';
 import { openPage, SignIns } from './sign-in';
@@ -69,7 +70,10 @@ export class Roster {
     return this.entries.map((entry): Row => {
       const id = entryId(entry);
       const server = servers.get(id);
-      if (!server) return { id, entry, state: holds.get(id) ?? 'overridden' };
+      const hold = holds.get(id);
+      const fault = hold === 'needs consent' && faultIn(entry);
+      if (fault) return { id, entry, state: 'invalid', reason: fault };
+      if (!server) return { id, entry, state: hold ?? 'overridden' };
       const { state } = server;
       const reason = 'reason' in state ? state.reason : undefined;
       return {
@@ -113,6 +117,12 @@ export class Roster {
 
   watchedBy(entry: ServerEntry): Watched[] {
     return watchedBy(entry.value, this.#scope(entry));
+  }
+
+  /** There is nothing to agree to in an entry that cannot start. */
+  get consentRequests(): ConsentRequest[] {
+    const waiting = this.rows.filter(({ state }) => state === 'needs consent').map(({ entry }) => launchKey(entry));
+    return this.registry.consentRequests.filter(({ id }) => waiting.includes(id));
   }
 
   describe(entry: ServerEntry): string {
@@ -164,6 +174,15 @@ function withInspector(config: ServerConfig): ServerConfig {
   if (!('command' in config)) return config;
   const NODE_OPTIONS = `${config.env?.NODE_OPTIONS ?? ''} --inspect=127.0.0.1:0 --inspect-publish-uid=stderr`;
   return { ...config, env: { ...config.env, NODE_OPTIONS } };
+}
+
+function faultIn({ value }: ServerEntry): string | undefined {
+  try {
+    parseConfig(value);
+    return undefined;
+  } catch (error) {
+    return describeError(error);
+  }
 }
 
 function failure(unresolved: unknown): RowState {
