@@ -103,6 +103,12 @@ describe('resolving an entry', () => {
     await assert.rejects(resolveConfig({ command: 'x', envFile: 'gone' }, scope), /no file at .*gone/);
   });
 
+  it('reads each line of an envFile by itself', async () => {
+    writeFiles(folder, { '.env': 'A=1\rB=2\n  \nC=3\n  # D=4\nE=5' });
+    const { env } = await resolveConfig({ command: 'x', envFile: '.env' }, scope);
+    assert.deepEqual(env, { A: '1', B: '2', C: '3', E: '5' });
+  });
+
   it('lets arguments use the entry\'s own "env"', async () => {
     assert.deepEqual(await launched({ command: 'x', args: ['A:${AUTH}'], env: { AUTH: 'b c' } }), ['x', 'A:b c']);
   });

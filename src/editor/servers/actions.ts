@@ -118,7 +118,7 @@ export class Actions {
 
   async #review({ entry }: Row): Promise<void> {
     const question = `Let this workspace start ${shown(entry.name)}?`;
- if (await confirm(question, this.roster.describe(entry), 'Allow')) await this.consent(launchKey(entry));
+    if (await confirm(question, this.roster.describe(entry), 'Allow')) await this.consent(launchKey(entry));
   }
 
   async #remove({ entry, server }: Row): Promise<void> {

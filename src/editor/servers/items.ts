@@ -4,6 +4,7 @@ import { optionsOf, tryParseConfig } from '../../mcp/config';
 import type { Server } from '../../mcp/server';
 import { clip } from '../../text/clip';
 import { count, estimateTokens } from '../../text/count';
+import { gistOf } from './gist';
 import { labelOf } from './places';
 import { inputsOf, isLocal, type Row } from './roster';
 import { problemOf, STATES } from './states';
@@ -71,10 +72,8 @@ function problemItems(row: Row): Item[] {
     iconPath: new vscode.ThemeIcon('arrow-right'),
     command: { title: label, command, arguments: [row.id] },
   });
-  // A line of a tree does not wrap, so each sentence gets one.
-  const sentences = text.split(/(?<=\.) (?=[A-Z])|\n+/).slice(0, 4);
   return [
-    ...sentences.map((label) => ({ row, label, tooltip: text })),
+    ...gistOf(text).map((label) => ({ row, label, tooltip: text })),
     link(fix.label, fix.command),
     ...(row.state === 'failed'
       ? [link('Show Log', 'patchbay.showServerLog'), link('Edit Entry', 'patchbay.editServer')]

@@ -2,7 +2,10 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import {
   ConfigError,
-  launchKey, optionsOf, parseConfig, tryParseConfig,
+  launchKey,
+  optionsOf,
+  parseConfig,
+  tryParseConfig,
   type ServerConfig,
   type ServerEntry,
   type Switches,

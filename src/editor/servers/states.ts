@@ -40,6 +40,7 @@ export const STATES: Record<RowState, Look> = {
 
 const HEADLINES: Partial<Record<RowState, string>> = {
   invalid: 'cannot start',
+
   'needs secret': 'needs a secret',
   'needs trust': 'is not started',
 };

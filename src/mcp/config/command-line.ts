@@ -11,7 +11,7 @@ export function wordsOf(line: string): string[] {
   const joined = line
     .replace(/\s[\\^]\s+/g, ' ')
     .replace(/<(?=\w)([\w .-]*\w)>/g, (_, name: string) => `‹${name.replaceAll(' ', '␣')}›`);
-  return parse(joined, (name) => (name ? `\${${name}}` : '$'), { escape }).map((word) => {
+  return tokensOf(joined, escape).map((word) => {
     if (typeof word === 'string')
       return word.replace(/‹([^‹›]*)›/g, (_, name: string) => `<${name.replaceAll('␣', ' ')}>`);
     if ('pattern' in word) return word.pattern;
@@ -20,6 +20,14 @@ export function wordsOf(line: string): string[] {
       'command',
     );
   });
+}
+
+function tokensOf(line: string, escape: string) {
+  try {
+    return parse(line, (name) => (name ? `\${${name}}` : '$'), { escape });
+  } catch {
+    throw new ConfigError('The command has a ${…} that is empty or not closed.', 'command');
+  }
 }
 
 /** `NAME=value program arguments…` as an entry. */

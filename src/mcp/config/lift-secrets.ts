@@ -21,7 +21,7 @@ export function liftSecrets(config: ServerConfig): Lifted {
   const taken = new Set(namesOf('input', config));
 
   const asInput = (name: string, value: string) => {
-    const stem = name.replace(/^-+/, '').replace(/[^\w.-]+/g, '-') || 'secret';
+    const stem = name.replace(/[^\w.-]+/g, '-').replace(/^-+/, '') || 'secret';
     let id = stem;
     for (let suffix = 2; taken.has(id); suffix++) id = `${stem}-${suffix}`;
     taken.add(id);
@@ -60,5 +60,5 @@ export function liftSecrets(config: ServerConfig): Lifted {
   return { config: lifted, secrets };
 }
 
-const isVariable = (text: string) => references(text).length > 0;
+const isVariable = (text: string) => text.includes('$${') || references(text).length > 0;
 const hasCredentials = (url: string) => /^[^/]*\/\/[^/@:]*:[^/]+@/.test(url);

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { unescape } from 'node:querystring';
 import { parseEnv } from 'node:util';
 import { ConfigError, parseConfig, type HttpConfig, type ServerConfig, type StdioConfig } from '../config';
 import { launchOf, wordsOf } from './command-line';
@@ -25,7 +26,9 @@ export async function resolveConfig(value: unknown, scope: VariableScope): Promi
 export function variablesIn(path: string, env: NodeJS.ProcessEnv): Record<string, string> {
   const text = readText(path);
   if (text === undefined) throw new ConfigError(`There is no file at ${path}, which "envFile" names.`, 'envFile');
-  const variables = Object.entries(parseEnv(text) as Record<string, string>);
+  // Node's parser runs lines together after a lone CR, a line of spaces or an indented comment.
+  const lines = text.replace(/\r\n?/g, '\n').replace(/^[ \t]+(?=#|$)/gm, '');
+  const variables = Object.entries(parseEnv(lines) as Record<string, string>);
   return Object.fromEntries(variables.filter(([, value]) => !holdsOwnKey(value, env)));
 }
 
@@ -74,7 +77,7 @@ async function resolveHttp(written: HttpConfig, scope: VariableScope): Promise<H
   }
   // fetch refuses an address with a password in it.
   if (address.username) {
-    const credentials = decodeURIComponent(`${address.username}:${address.password}`);
+    const credentials = unescape(`${address.username}:${address.password}`);
     headers.Authorization ??= `Basic ${Buffer.from(credentials).toString('base64')}`;
     address.username = address.password = '';
   }
