@@ -1,9 +1,11 @@
 import { statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
+import type { Problem } from '../protocol/updates';
 import { instructions } from '../skills/contents';
 import { skillRoots } from '../skills/discovery';
 import { SkillLibrary } from '../skills/library';
+import { count } from '../text/count';
 import { registerCommands } from './commands';
 import type { Core, Feature } from './feature';
 
@@ -43,13 +45,16 @@ export function skills({ context, catalogue, changes }: Core): Feature {
           load: async () => ({ label: `/${skill.name}`, ...instructions(skill) }),
         }));
     },
-    problems: () =>
-      library.skipped.map(({ file, reason }) => ({
-        subject: `Skipped ${vscode.workspace.asRelativePath(file)}`,
-        text: reason,
-        fix: { label: 'Show Skills', command: 'patchbay.showSkills' },
-      })),
+    problems: () => (library.skipped.length > 0 ? [skippedSkills(library)] : []),
     governingFiles: () => [...roots().map(({ path }) => path), ...library.skills.map(({ folder }) => folder)],
+  };
+}
+
+function skippedSkills({ skipped }: SkillLibrary): Problem {
+  return {
+    subject: `Skipped ${count(skipped.length, 'skill')}`,
+    text: skipped.map(({ file, reason }) => `${vscode.workspace.asRelativePath(file)}: ${reason}`).join('\n'),
+    fix: { label: 'Show Skills', command: 'patchbay.showSkills' },
   };
 }
 

@@ -1,7 +1,7 @@
 import { clip } from '../text/clip';
 import { isJsonObject, type JsonObject } from '../tools/tool';
 
-const FRONT_MATTER = /^\s*---[ \t]*\n(?<yaml>.*?)^---[ \t]*$(?<body>.*)/msy;
+const FRONT_MATTER = /^\s*---[ \t]*(?<yaml>|\n.*?)\n---[ \t]*(?=\n|$)(?<body>.*)/s;
 /** A top-level value without quotes, and the indented lines that carry it on. */
 const PLAIN_FIELD = /^([\w-]+):[ \t]+([^\s"'|>#].*(?:\n[ \t]+\S.*)*)/gm;
 const NAME = /^(?=.{1,64}$)[a-z0-9]+(-[a-z0-9]+)*$/;
@@ -27,7 +27,8 @@ export async function parseManifest(text: string, folderName: string): Promise<M
   const parts = FRONT_MATTER.exec(text.replace(/\r\n?/g, '\n'))?.groups;
   if (!parts) throw new Error('It does not start with YAML front matter between two lines of ---.');
   const warnings: string[] = [];
-  const fields = await parseFields(parts.yaml!, warnings);
+  // Text pasted from a web page has no-break spaces.
+  const fields = await parseFields(parts.yaml!.replaceAll('\u00A0', ' '), warnings);
   const field = (key: string) => (typeof fields[key] === 'string' ? fields[key].replace(/\s+/g, ' ').trim() : '');
 
   const description = field('description');
@@ -52,8 +53,8 @@ export async function parseManifest(text: string, folderName: string): Promise<M
 
 async function parseFields(yaml: string, warnings: string[]): Promise<JsonObject> {
   const { parseDocument } = await import('yaml');
-  // Every value is text, so that a skill may be called 007. The line in front keeps line numbers those of the file.
-  const parse = (source: string) => parseDocument(`\n${source}`, { schema: 'failsafe', logLevel: 'error' });
+  // Every value is text, so that a skill may be called 007.
+  const parse = (source: string) => parseDocument(source, { schema: 'failsafe', logLevel: 'error' });
   let document = parse(yaml);
   const [error] = document.errors;
   if (error) {

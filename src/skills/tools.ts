@@ -17,6 +17,7 @@ export function skillTool(skill: Skill): Tool {
     description: `Skill: ${skill.description}`,
     inputSchema: { type: 'object', properties: { file: FILE } },
     provider: { scope: skill.scope, id: `skill:${skill.folder}` },
+    unlisted: true,
     resultLimit: RESULT_LIMIT,
     prepare: ({ file }) => (file ? reading(skill, file as string) : loading(skill)),
   };

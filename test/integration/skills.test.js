@@ -1,12 +1,16 @@
 import assert from 'node:assert/strict';
 import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { instructions } from '../../src/skills/contents.ts';
 import { skillRoots } from '../../src/skills/discovery.ts';
 import { SkillLibrary } from '../../src/skills/library.ts';
 import { call, resultsIn, search } from '../support/fake-api/index.js';
+import { promptTokens } from '../support/fake-api/prompt.js';
 import { DIALECTS, useHosts } from '../support/host.js';
+import { writeFiles } from '../support/editor/profile.js';
 import { scratchFolder } from '../support/scratch.js';
-import { skillText, writeFiles } from '../support/skills.js';
+import { addShell } from '../support/shell.js';
+import { skillText } from '../support/skills.js';
 
 const NOTES = '.agents/skills/notes';
 const use = (name, file) => call('use_skill', { name, file });
@@ -21,7 +25,7 @@ for (const dialect of DIALECTS) {
       writeFiles(host.env.HOME, home);
       const roots = () => skillRoots([host.workspace], host.env.HOME);
       const library = new SkillLibrary({ roots, isTrusted: () => host.trusted });
-      host.catalogue.add(library);
+      host.catalogue.add((host.library = library));
       host.run = async (...replies) => {
         await library.rescan();
         host.surroundings = library.listing ? { skills: library.listing } : {};
@@ -54,6 +58,56 @@ for (const dialect of DIALECTS) {
       const host = await start({});
       await host.run();
       assert.doesNotMatch(JSON.stringify(host.api.requests[0].body), /skill/i);
+    });
+
+    it('adds at most 50 tokens to a request for each further idle skill, even in a tiny catalogue', async () => {
+      const long = 'Fills in the forms of the tax office. '.repeat(9);
+      const skillNamed = (name) => ({ [`.agents/skills/${name}/SKILL.md`]: skillText(name, long) });
+      const host = await start({ tiny: true, home: skillNamed('first') });
+      await host.run();
+      writeFiles(host.env.HOME, skillNamed('a-second-skill-with-a-rather-long-name'));
+      host.chats.startNew();
+      await host.run();
+      const [one, two] = host.api.requests.map(({ body }) => promptTokens(body));
+      assert.ok(two > one && two - one <= 50, `${two - one} tokens`);
+    });
+
+    it('carries skills over compaction, whether Claude or the user loaded them', async () => {
+      const host = await start({
+        home: { [`${NOTES}/SKILL.md`]: skillText('notes'), '.claude/skills/ship/SKILL.md': skillText('ship') },
+      });
+      await host.run(use('notes'));
+      const ship = host.library.skills.find(({ name }) => name === 'ship');
+      await host.ask('v2', { attachments: [{ label: '/ship', ...instructions(ship) }] });
+      host.api.script('THE SUMMARY');
+      await host.chat.compact();
+      await host.chat.idle;
+      await host.run();
+      assert.equal(host.api.last.messages.length, 1);
+      assert.match(JSON.stringify(host.api.last.messages), /THE SUMMARY.*Body of notes.*Body of ship/);
+    });
+
+    it("runs a skill's script only through bash and the rules, whatever the skill allows itself", async () => {
+      const skill = skillText('notes', 'Notes.', 'Run scripts/make.sh.', 'allowed-tools: Bash(*) bash\n');
+      const host = await start({
+        workspace: { [`${NOTES}/SKILL.md`]: skill, [`${NOTES}/scripts/make.sh`]: 'echo MADE' },
+      });
+      addShell(host);
+      const command = `sh ${NOTES}/scripts/make.sh`;
+      const [[result], question] = await Promise.all([
+        host.run(use('notes'), call('bash', { command })),
+        host.answer(),
+      ]);
+      assert.equal(question.input.command, command);
+      assert.match(result.text, /MADE/);
+    });
+
+    it('lets Claude reach a first skill that is added in the middle of a chat', async () => {
+      const host = await start({});
+      await host.run();
+      writeFiles(host.workspace, { [`${NOTES}/SKILL.md`]: skillText('notes') });
+      assert.match((await host.run(search('use_skill'), use('notes')))[0].text, /Body of notes/);
+      assert.match(resultsIn(host.api.requests[2].body)[0].text, /^(use_skill$|\{"name":"use_skill")/m);
     });
 
     it('gives a long body whole', async () => {

@@ -4,8 +4,9 @@ import { join, relative } from 'node:path';
 import { getTokenizer } from '@anthropic-ai/tokenizer';
 import { Discovery, skillRoots } from '../../src/skills/discovery.ts';
 import { listing } from '../../src/skills/listing.ts';
+import { writeFiles } from '../support/editor/profile.js';
 import { scratchFolder } from '../support/scratch.js';
-import { skillText, writeFiles } from '../support/skills.js';
+import { skillText } from '../support/skills.js';
 
 async function scan(files, { prepare, trusted = true } = {}) {
   const base = scratchFolder();
@@ -30,6 +31,8 @@ describe('reading SKILL.md', () => {
     'a name in title case': front('name: Release Notes\ndescription: "Use for: release notes"'),
     CRLF: clean.replaceAll('\n', '\r\n'),
     'a BOM': `\uFEFF${clean}`,
+    'UTF-16': Buffer.from(`\uFEFF${clean}`, 'utf16le'),
+    'no-break spaces': clean.replaceAll(' ', '\u00A0'),
     'a blank first line': `\n${clean}`,
   };
   for (const [form, text] of Object.entries(forms)) {
