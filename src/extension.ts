@@ -15,6 +15,7 @@ import { agentSettings } from './editor/settings';
 import { shell } from './editor/shell';
 import { skills } from './editor/skills';
 import { workspaceStorage } from './editor/storage';
+import { workbench } from './editor/workbench';
 import { Consent } from './permissions/consent';
 import { Redactor } from './text/redactor';
 import { coreTools } from './tools/builtin';
@@ -29,7 +30,7 @@ export interface PatchbayApi {
 
 const SEARCH_PATIENCE_MS = 15_000;
 
-const FEATURES = [permissions, files, shell, memory, instructions, skills, computer, servers, chatPanel];
+const FEATURES = [permissions, files, shell, memory, instructions, skills, computer, servers, workbench, chatPanel];
 
 const features: Feature[] = [];
 

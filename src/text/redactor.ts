@@ -7,7 +7,9 @@ export class Redactor {
 
   remember(secret: string): void {
     if (secret.length < SHORTEST_SECRET || this.#longestFirst.includes(secret)) return;
-    this.#longestFirst = [...this.#longestFirst, secret].toSorted((a, b) => b.length - a.length);
+    // Tools often answer in JSON, where quotes, backslashes and line breaks are escaped.
+    const spellings = new Set([...this.#longestFirst, secret, JSON.stringify(secret).slice(1, -1)]);
+    this.#longestFirst = [...spellings].toSorted((a, b) => b.length - a.length);
   }
 
   mask(text: string): string {
