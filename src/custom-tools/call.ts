@@ -1,4 +1,5 @@
 import { quote } from 'shell-quote';
+import { looksSecret } from '../mcp/config/secrets';
 import {
   absolutePath,
   expand,
@@ -32,6 +33,7 @@ export async function prepareCall(
     real: new Filling(parameters, input, (text) => expand(text, scope)),
     open: new Filling(parameters, input, (text) => withPlaces(text, scope)),
   };
+  rememberSecrets('http' in action ? action.http.headers : action.env, scope);
   try {
     const call = await ('http' in action ? requesting(action.http, fillings) : running(action, fillings, scope));
     return {
@@ -89,6 +91,12 @@ async function limited<T>(seconds: number, stop: AbortSignal, work: (signal: Abo
     clearTimeout(timer);
     stop.removeEventListener('abort', stopped);
   }
+}
+
+/** One that is written out in the entry may come back in a result too. */
+function rememberSecrets(values: Record<string, string> | undefined, scope: VariableScope): void {
+  for (const [name, value] of Object.entries(values ?? {}))
+    if (!value.includes('$') && looksSecret(name, value)) scope.remember(value.replace(/^(Bearer|Basic|token) /i, ''));
 }
 
 /** Fills in only the variables that name a place. */

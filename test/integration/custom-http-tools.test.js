@@ -30,6 +30,13 @@ describe('custom HTTP tools', () => {
     assert.match(header.text, /"X-Note" would hold a character that HTTP forbids/);
   });
 
+  it('masks a token that is written out in the entry', async () => {
+    const { host, origin } = await start(({ headers }, response) => response.end(headers.authorization));
+    const http = { url: origin, headers: { Authorization: 'Bearer made-up-plain-token' } };
+    host.configure({ user: [entry('get', [], { http })] });
+    assert.equal((await host.run(call('get')))[0].text, 'Bearer [secret]');
+  });
+
   it('follows a redirect within the origin only, and not for ever', async () => {
     const other = await serve();
     const places = { '/moved': '/here', '/away': other.origin, '/loop': '/loop' };
