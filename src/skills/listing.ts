@@ -4,6 +4,7 @@ import type { Skill } from './discovery';
 
 const TOKENS_EACH = 50;
 const TOKENS_IN_ALL = 1_500;
+const SURCHARGE_OUTSIDE_ASCII = 0.7;
 
 /** What Claude is told of skills that it has not loaded. */
 export function listing(skills: readonly Skill[]): string {
@@ -25,7 +26,8 @@ function line({ name, description }: Skill): string {
   return clip(whole, length);
 }
 
-/** By bytes, since a character of Chinese costs about three times as much as one of English. */
+/** Outside ASCII a token covers far fewer bytes, so those count for more. */
 function tokens(text: string): number {
-  return estimateTokens(Buffer.from(`${text}\n`));
+  const foreignBytes = Buffer.byteLength(text.replace(/[ -~]/g, ''));
+  return estimateTokens({ length: Buffer.byteLength(`${text}\n`) + foreignBytes * SURCHARGE_OUTSIDE_ASCII });
 }

@@ -6,7 +6,7 @@ import { Discovery, skillRoots } from '../../src/skills/discovery.ts';
 import { listing } from '../../src/skills/listing.ts';
 import { writeFiles } from '../support/editor/profile.js';
 import { scratchFolder } from '../support/scratch.js';
-import { skillText } from '../support/skills.js';
+import { DESCRIPTIONS, skillText } from '../support/skills.js';
 
 async function scan(files, { prepare, trusted = true } = {}) {
   const base = scratchFolder();
@@ -111,15 +111,9 @@ describe('finding skills', () => {
 });
 
 describe('the list of skills', () => {
-  const descriptions = [
-    'Extracts text and tables from PDF files, fills forms and merges documents. Use when the user mentions PDFs. ',
-    '从文档中提取文本和表格，填写表单并合并文档。',
-    'Извлекает текст и таблицы из документов. ',
-  ];
-
   it('spends at most 50 tokens on a skill', () => {
     const tokenizer = getTokenizer();
-    for (const text of descriptions) {
+    for (const text of Object.values(DESCRIPTIONS)) {
       const line = listing([{ name: 'pdf-processing', description: text.repeat(9) }]).split('\n')[1];
       assert.ok(line.startsWith(`pdf-processing: ${text.slice(0, 20)}`));
       assert.ok(tokenizer.encode(`${line}\n`).length <= 50, line);
