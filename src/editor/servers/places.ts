@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { ServerEntry } from '../../mcp/config';
 import { PROJECT_FILES, serversInFile, SETTINGS, type Layout } from '../../mcp/config/files';
@@ -9,6 +10,12 @@ import { JsonError, positionAt, spansIn, type Path, type Span } from '../../mcp/
 export interface Place extends Pick<ServerEntry, 'scope' | 'file'> {
   layout: Layout;
 }
+
+const OPENING_MS = 10_000;
+const SETTINGS_FILES = {
+  local: { command: 'workbench.action.openSettingsJson', path: /\/(User|profiles\/[^/]+)\/settings\.json$/ },
+  remote: { command: 'workbench.action.openRemoteSettingsFile', path: /\/Machine\/settings\.json$/ },
+};
 
 export const USER_SETTINGS: Place = { scope: 'user', layout: SETTINGS };
 
@@ -35,7 +42,7 @@ export function rangeOf(text: string, { offset, length }: Span): vscode.Range {
 
 /** Shows a place in an editor, creating its file if need be. */
 export async function open({ file }: Pick<Place, 'file'>): Promise<vscode.TextEditor> {
-  if (!file) return openSettings('workbench.action.openSettingsJson');
+  if (!file) return openSettings(SETTINGS_FILES.local);
   if (!existsSync(file)) {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, '', { flag: 'wx' });
@@ -48,7 +55,7 @@ export async function reveal(entry: ServerEntry): Promise<{ editor: vscode.TextE
   let editor = await open(entry);
   let path = pathOf(entry, editor.document.getText());
   if (!path && !entry.file && vscode.env.remoteName) {
-    editor = await openSettings('workbench.action.openRemoteSettingsFile');
+    editor = await openSettings(SETTINGS_FILES.remote);
     path = pathOf(entry, editor.document.getText());
   }
   if (path) select(editor, path);
@@ -88,13 +95,17 @@ function pathOf({ name, file, folder }: ServerEntry, text: string): Path | undef
 }
 
 /** The user's settings have no path that an extension could know: in a remote window they are on another machine. */
-async function openSettings(command: string): Promise<vscode.TextEditor> {
+async function openSettings({ command, path }: (typeof SETTINGS_FILES)['local']): Promise<vscode.TextEditor> {
   await vscode.commands.executeCommand(command);
-  const editor = vscode.window.activeTextEditor;
-  if (editor && isUserSettings(editor.document.uri)) return editor;
-  throw new Error('Your settings.json did not open. Open it yourself, and try again.');
+  const shown = () => vscode.window.visibleTextEditors.find(({ document }) => path.test(document.uri.path));
+  // The command is done before extensions hear of its editor.
+  for (const deadline = Date.now() + OPENING_MS; !shown() && Date.now() < deadline;) await sleep(50);
+  const uri = shown()?.document.uri;
+  if (!uri) throw new Error('Your settings.json did not open. Open it yourself, and try again.');
+  // It may have opened in a modal editor, which would cover the Servers view and notifications.
+  return vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.One });
 }
 
-export function isUserSettings({ path }: vscode.Uri): boolean {
-  return /\/(User|Machine|profiles\/[^/]+)\/settings\.json$/.test(path);
+export function isUserSettings(uri: vscode.Uri): boolean {
+  return Object.values(SETTINGS_FILES).some(({ path }) => path.test(uri.path));
 }

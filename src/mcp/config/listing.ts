@@ -19,6 +19,7 @@ export type TimeUnit = 'seconds' | 'milliseconds';
 export const SETTING = 'patchbay.mcpServers';
 const WRAPPERS = new Set(['mcpServers', 'servers', 'mcp_servers', 'mcp', SETTING]);
 const MOST_SERVERS = 1_000;
+const MOST_INPUTS = 1_000;
 const NOT_SERVERS = new Set(['inputs', 'sandbox', '$schema', '$comment', '//']);
 
 const inputDefinition = z.object({
@@ -48,7 +49,8 @@ export function listServers(content: unknown, unit: TimeUnit = 'seconds', path: 
 }
 
 function inputsOf(holder: unknown): InputDefinition[] {
-  const inputs: unknown[] = isJsonObject(holder) && Array.isArray(holder.inputs) ? holder.inputs : [];
+  const inputs: unknown[] =
+    isJsonObject(holder) && Array.isArray(holder.inputs) ? holder.inputs.slice(0, MOST_INPUTS) : [];
   return inputs.flatMap((input) => inputDefinition.safeParse(input).data ?? []);
 }
 

@@ -33,7 +33,7 @@ export async function readSnippet(pasted: string): Promise<Draft[]> {
 
 async function draftsIn(text: string): Promise<Draft[]> {
   if (/^https?:\/\/\S+$/i.test(text)) return [draft({ url: text })];
-  if (/^\s*\[mcp_servers\b/m.test(text)) return fromContent({ mcp_servers: (await parseToml(text)).mcp_servers });
+  if (/^[ \t]*\[mcp_servers\b/m.test(text)) return fromContent({ mcp_servers: (await parseToml(text)).mcp_servers });
   if (/^(\{|\/[/*])/.test(text)) return fromContent(parseJsonc(text));
   if (/^"[^"]*"\s*:/.test(text)) return fromContent(parseJsonc(`{${text}\n}`));
   const words = wordsOf(text);
