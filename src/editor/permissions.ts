@@ -7,20 +7,23 @@ import { count } from '../text/count';
 import type { Catalogue } from '../tools/catalogue';
 import { registerCommands } from './commands';
 import type { Core, Feature } from './feature';
+import { openFolders } from './files/workspace';
 import { scopedSetting } from './settings';
 
 const SETTING = 'patchbay.permissions';
 const OPEN_RULES = { label: 'Open Settings', command: 'workbench.action.openSettings', args: [SETTING] };
 
+const writtenRules = () => ruleLists(scopedSetting('permissions'));
+
 export function workspacePolicy(storage: string, features: readonly Feature[], catalogue: Catalogue): Policy {
   return new Policy(
     {
       home: homedir(),
-      folders: () => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath),
+      folders: openFolders,
       isTrusted: () => vscode.workspace.isTrusted,
-      rules: () => ruleLists(scopedSetting('permissions')),
+      rules: writtenRules,
       governingFiles: () => features.flatMap((feature) => feature.governingFiles?.() ?? []),
-      tools: () => catalogue.entries,
+      tools: () => catalogue.all,
     },
     storage,
   );
@@ -36,7 +39,7 @@ export function permissions(core: Core): Feature {
     // The editor's folder for the user's settings, which holds every extension's storage.
     governingFiles: () => [join(context.globalStorageUri.fsPath, '..', '..')],
     problems: () =>
-      parseRules(ruleLists(scopedSetting('permissions'))).malformed.map(({ action, text, problem }) => ({
+      parseRules(writtenRules()).malformed.map(({ action, text, problem }) => ({
         subject: `The ${action} rule ${text} is malformed`,
         text: `${problem} ${action === 'allow' ? 'It allows nothing.' : 'Until it is mended, every call asks.'}`,
         fix: OPEN_RULES,
@@ -49,9 +52,7 @@ async function manage({ policy, consent, chats, changes }: Core): Promise<void> 
     ...policy
       .grantsIn(chats.current.scope)
       .map((grant) => ({ label: grant.title, description: `allowed ${grant.span}`, given: grant })),
-    ...consent
-      .list()
-      .map((given) => ({ label: given.name, description: 'may run from this workspace’s files', given })),
+    ...consent.list().map((given) => ({ label: given.name, description: given.what, given })),
   ].toSorted((a, b) => a.description.localeCompare(b.description) || a.label.localeCompare(b.label));
   if (items.length === 0) {
     const message = 'You have granted nothing in this chat or workspace. Rules that you wrote are in the settings.';

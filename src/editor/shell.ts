@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
-import * as vscode from 'vscode';
 import { shellTools } from '../tools/builtin/shell';
 import { findShell } from '../tools/builtin/shell/program';
 import { Shells } from '../tools/builtin/shell/shell';
 import type { Core, Feature } from './feature';
+import { openFolders } from './files/workspace';
 import { userSetting } from './settings';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
@@ -15,7 +15,7 @@ export function shell({ catalogue }: Core): Feature {
   const shells = new Shells({
     program,
     env,
-    folder: () => vscode.workspace.workspaceFolders?.[0]?.uri.fsPath ?? homedir(),
+    folder: () => openFolders()[0] ?? homedir(),
     timeoutSeconds: () => Math.max(1, userSetting<number>('shellTimeout')),
   });
   catalogue.add(shellTools(shells));

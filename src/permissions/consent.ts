@@ -5,7 +5,7 @@ import { Records } from '../storage/records';
 
 /** What the user has agreed to run from this workspace's files. Kept outside the workspace, and tied to the content. */
 export class Consent extends EventEmitter<{ revoke: [] }> {
-  readonly #records: Records<{ name: string }>;
+  readonly #records: Records<{ name: string; what?: string }>;
 
   constructor(workspaceStorage: string) {
     super();
@@ -16,13 +16,14 @@ export class Consent extends EventEmitter<{ revoke: [] }> {
     return this.#records.get(digest(content)) !== undefined;
   }
 
-  give(name: string, content: unknown): void {
-    this.#records.set(digest(content), { name });
+  give(name: string, content: unknown, what?: string): void {
+    this.#records.set(digest(content), { name, what });
   }
 
-  list(): { name: string; revoke(): void }[] {
-    return this.#records.entries().map(([key, { name }]) => ({
+  list(): { name: string; what: string; revoke(): void }[] {
+    return this.#records.entries().map(([key, { name, what = 'may run from this workspace’s files' }]) => ({
       name,
+      what,
       revoke: () => {
         this.#records.delete(key);
         this.emit('revoke');

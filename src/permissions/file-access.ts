@@ -2,6 +2,7 @@ import { basename, resolve } from 'node:path';
 import { allowed, alwaysAsks, NO_RULE, permission, restriction, type Circumstances, type Finding } from './findings';
 import { isGoverning } from './governing';
 import { globAllows, globFor, globRestricts, isInAny, realPath } from './paths';
+import { ruleGrant, type Rule } from './rules';
 import { isLikelySecret } from './secrets';
 
 export interface FileAccess {
@@ -32,11 +33,12 @@ export function permitFile({ kind, path }: FileAccess, now: Circumstances): Find
   const real = realPath(path);
   const inside = isInAny(now.folders, real);
   if (kind === 'read' && inside) return allowed('Reads inside the workspace');
+  const allows = (rule: Rule) => rule.kind === kind && globAllows(rule.glob, real, now);
   return (
-    permission(now, (rule) => rule.kind === kind && globAllows(rule.glob, real, now)) ?? {
+    permission(now, allows) ?? {
       action: 'ask',
       reason: inside ? NO_RULE : `${real} is outside the workspace`,
-      remedy: { kind: 'rule', title: `${kind}(${globFor(real, now)})` },
+      remedy: ruleGrant(`${kind}(${globFor(real, now)})`, allows),
       wider: inside
         ? [
             {

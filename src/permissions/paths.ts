@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import picomatch from 'picomatch';
+import { globMatcher } from './glob';
 
 const MOST_LINKS = 40;
 
@@ -25,7 +25,7 @@ export function under(folder: string, path: string): string {
 }
 
 export function withHome(path: string, home: string): string {
-  return path.replace(/^~(?=\/|$)/, () => home);
+  return path.replace(/^~(?=[\\/]|$)/, () => home);
 }
 
 /** The way from `folder` down to `path` with forward slashes, or undefined if it lies elsewhere. */
@@ -36,6 +36,18 @@ export function within(folder: string, path: string): string | undefined {
 
 export function isInAny(folders: readonly string[], real: string): boolean {
   return folders.some((folder) => within(realPath(folder), real) !== undefined);
+}
+
+/** A glob as the user wrote it. It throws for one that would quietly match nothing. */
+export function readGlob(written: string): string {
+  const trimmed = written.replace(/^\s+|(?<!\\)\s+$/g, '');
+  if (trimmed.startsWith('!')) throw new Error('A glob cannot be negated. Use a rule in another list.');
+  // Brackets are part of a name, as in app/(shop)/, unless the glob has a form such as @(a|b).
+  const glob = /(?<!\\)[?*+@!]\(/.test(trimmed)
+    ? trimmed
+    : trimmed.replace(/\\.|([()])/gs, (all, bracket) => (bracket ? `\\${all}` : all));
+  globMatcher(glob, { strictBrackets: true, debug: true });
+  return glob;
 }
 
 /** For allow rules. A link inside the workspace does not extend a relative glob to where it leads. */
@@ -80,9 +92,11 @@ function split(glob: string, home: string): { base: string; rest: string } {
 function matchesBelow(way: string | undefined, glob: string, widely: boolean): boolean {
   if (way === undefined) return false;
   if (glob === '**' || way === '' || glob === '') return glob === '**' || glob === way;
-  const globs = widely ? [glob, `${glob}/**`] : glob;
   // A glob's star does not match a line break, which a file's name may hold.
-  return picomatch.isMatch(way.replace(/[\n\r\u2028\u2029]/g, ' '), globs, { dot: true, nocase: widely });
+  const name = way.replace(/[\n\r\u2028\u2029]/g, ' ');
+  return (widely ? [glob, `${glob}/**`] : [glob]).some((each) =>
+    globMatcher(each, { dot: true, nocase: widely })(name),
+  );
 }
 
 function attempt<T>(read: () => T): T | undefined {

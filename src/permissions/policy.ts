@@ -54,7 +54,12 @@ export class Policy {
     };
 
     const findings = [
-      restriction(now.rules, isAboutTool),
+      // A restriction also holds under the name that Claude knows a server's tool by.
+      restriction(
+        now.rules,
+        (rule) =>
+          isAboutTool(rule) || (rule.text.includes('__') && matchesCall(rule, `${tool.server}__${tool.name}`, input)),
+      ),
       effects.length > 0 ? brokenRestriction(now) : undefined,
       ...(await Promise.all(effects.map(judgeEffect))).flat(),
     ];

@@ -1,8 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import { clip } from '../text/clip';
+import { count } from '../text/count';
 import { describeError } from '../text/errors';
 import { isJsonObject, type JsonObject } from '../tools/tool';
+import type { Grant } from './grants';
+import { readGlob } from './paths';
 import { commandPattern, type CommandPattern } from './shell/patterns';
-import { wildcard } from './wildcard';
+import { fitsWildcard, type Wildcard } from './wildcard';
 
 export const ACTIONS = ['deny', 'ask', 'allow'] as const;
 export type Action = (typeof ACTIONS)[number];
@@ -11,7 +15,7 @@ export type Action = (typeof ACTIONS)[number];
 export type RuleLists = Record<Action, readonly unknown[]>;
 
 export type Rule = { text: string } & (
-  | { kind: 'tool'; name: RegExp; args: JsonObject }
+  | { kind: 'tool'; name: Wildcard; args: JsonObject }
   | { kind: 'bash'; pattern: CommandPattern }
   | { kind: 'read' | 'edit'; glob: string }
 );
@@ -24,6 +28,7 @@ export interface MalformedRule {
 
 export type Rules = Record<Action, Rule[]> & { malformed: MalformedRule[] };
 
+const LONGEST_RULE = 2_000;
 const FORMS = 'Write server/tool, a tool name, bash(pattern), read(glob), edit(glob) or {"tool": …, "args": {…}}.';
 
 /** The `permissions` setting of each scope, added up. Only the user's can allow. */
@@ -46,13 +51,20 @@ export function parseRules(lists: RuleLists): Rules {
   for (const action of ACTIONS) {
     for (const written of lists[action]) {
       try {
-        rules[action].push(parseRule(written));
+        rules[action].push(...(action === 'allow' ? [written] : readings(written)).map(parseRule));
       } catch (error) {
-        rules.malformed.push({ action, text: JSON.stringify(written), problem: describeError(error) });
+        rules.malformed.push({ action, text: clip(JSON.stringify(written), 200), problem: describeError(error) });
       }
     }
   }
   return rules;
+}
+
+/** Other hosts write `bash(git push:*)` for `bash(git push *)`, and a restriction must hold whichever was meant. */
+function readings(written: unknown): unknown[] {
+  return typeof written === 'string'
+    ? [...new Set([written.replace(/^(\s*bash\(.*):\*\)/, '$1 *)'), written])]
+    : [written];
 }
 
 export function parseRule(written: unknown): Rule {
@@ -62,27 +74,34 @@ export function parseRule(written: unknown): Rule {
     return { kind: 'tool', text: JSON.stringify(written), name: toolPattern(tool), args };
   }
   if (typeof written !== 'string') throw new Error(FORMS);
+  if (written.length > LONGEST_RULE) throw new Error(`It is over ${count(LONGEST_RULE, 'character')} long.`);
   const text = written.trim();
   const [, kind, inside] = /^(bash|read|edit)\((.*)\)$/s.exec(text) ?? [];
   if (inside === undefined) return { kind: 'tool', text, name: toolPattern(text), args: {} };
   if (!inside.trim()) throw new Error('Its brackets are empty.');
+  if (kind === 'bash' && /^\S+:\*$/.test(inside)) throw new Error('Write " *" with a space to match further words.');
   if (kind === 'bash') return { kind, text, pattern: commandPattern(inside) };
-  if (inside.startsWith('!')) throw new Error('A glob cannot be negated. Use a rule in another list.');
-  return { kind: kind as 'read' | 'edit', text, glob: inside.replace(/^\s+|(?<!\\)\s+$/g, '') };
+  return { kind: kind as 'read' | 'edit', text, glob: readGlob(inside) };
 }
 
-function toolPattern(name: string): RegExp {
+function toolPattern(name: string): Wildcard {
   if (name.startsWith('mcp__')) throw new Error("Write a server's tool as server/tool.");
+  if (/^(read|edit|Bash|Read|Edit|Write)$/.test(name)) throw new Error('Write bash, read(**) or edit(**).');
   // A server's name may be anything, and a tool without a server has a plain one.
   if (!/^([\w*.-]+|(?!\w+\().+\/.+)$/.test(name)) throw new Error(FORMS);
-  return wildcard(name.split('*'));
+  return name.split('*');
+}
+
+/** The grant of a rule, unless the rule would not parse or would not allow what it is offered for. */
+export function ruleGrant(title: string, allows: (rule: Rule) => boolean): Grant | undefined {
+  return parseRules({ allow: [title], ask: [], deny: [] }).allow.some(allows) ? { kind: 'rule', title } : undefined;
 }
 
 /** `tool` is `server/tool`, or a bare name for a tool without a server. */
 export function matchesCall(rule: Rule, tool: string, input: JsonObject): boolean {
   return (
     rule.kind === 'tool' &&
-    rule.name.test(tool) &&
+    fitsWildcard(rule.name, tool) &&
     Object.entries(rule.args).every(([key, value]) => isDeepStrictEqual(input[key], value))
   );
 }

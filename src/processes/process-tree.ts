@@ -23,6 +23,15 @@ export class ProcessTree {
     }).on('error', () => {});
   }
 
+  /** Whether all have ended, after which their group's id may become another's. Windows cannot tell. */
+  get isEmpty(): boolean {
+    try {
+      return !IS_WINDOWS && !process.kill(-this.pid, 0);
+    } catch {
+      return true;
+    }
+  }
+
   signal(signal: 'SIGTERM' | 'SIGKILL'): void {
     try {
       if (!IS_WINDOWS) return void process.kill(-this.pid, signal);

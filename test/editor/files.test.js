@@ -58,7 +58,8 @@ describe('file tools', () => {
       it(`changes one word and no other byte, and undoes it (${form})`, async () => {
         const name = `${form}.txt`;
         write({ [name]: bytes('old') });
-        if (encoding) await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(path(name), { encoding }));
+        if (encoding)
+          await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(path(name), { encoding }));
         const [result, shown] = await run(replace(name, 'old', "$$ $& $'"), view(name));
         assert.match(result, /Saved/);
         assert.doesNotMatch(shown, /[\uFEFF\uFFFD]/);
@@ -77,7 +78,9 @@ describe('file tools', () => {
     it('refuses a file that does not survive decoding, and text that its encoding cannot hold', async () => {
       const original = latin1('caf\xE9 old\n');
       write({ 'unknown.txt': original, 'narrow.txt': original });
-      await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(path('narrow.txt'), { encoding: 'windows1252' }));
+      await vscode.window.showTextDocument(
+        await vscode.workspace.openTextDocument(path('narrow.txt'), { encoding: 'windows1252' }),
+      );
       const [unknown, narrow] = await run(replace('unknown.txt', 'old', 'new'), replace('narrow.txt', 'old', '日本'));
       assert.match(unknown, /Reopen with Encoding/);
       assert.match(narrow, /cannot hold/);
@@ -158,7 +161,10 @@ describe('file tools', () => {
 
     it('finds files by glob, which does not override ignore files', async () => {
       const globs = ['*.js', 'src/**', 'hay/**/*.js', '!{*.txt,.*,run}'];
-      assert.deepEqual(await run(...globs.map((glob) => find({ glob }))), globs.map(() => 'hay/src/a b.js'));
+      assert.deepEqual(
+        await run(...globs.map((glob) => find({ glob }))),
+        globs.map(() => 'hay/src/a b.js'),
+      );
     });
 
     it('answers alike whether or not a secret matches', async () => {
@@ -169,7 +175,9 @@ describe('file tools', () => {
 
     it('searches an outside folder that is allowed, apart from its secrets', async () => {
       await configure('permissions', { allow: ['search_files'] });
-      assert.deepEqual(await run(find({ pattern: 'needle', path: outside })), [`${join(outside, 'notes.txt')}\n1:needle`]);
+      assert.deepEqual(await run(find({ pattern: 'needle', path: outside })), [
+        `${join(outside, 'notes.txt')}\n1:needle`,
+      ]);
     });
 
     it('takes a pattern as data, and explains a bad one, a bad path and a long result', async () => {
@@ -179,7 +187,12 @@ describe('file tools', () => {
         find({ path: 'nowhere' }),
         find({ pattern: 'straw', path: 'many.txt' }),
       );
-      const expected = [/^hay\/src\/a b.js\n2:--files$/, /unclosed group/, /does not exist/, /299:straw\n\[There are more/];
+      const expected = [
+        /^hay\/src\/a b.js\n2:--files$/,
+        /unclosed group/,
+        /does not exist/,
+        /299:straw\n\[There are more/,
+      ];
       expected.forEach((text, i) => assert.match(results[i], text));
     });
   });
@@ -188,7 +201,8 @@ describe('file tools', () => {
     before(() =>
       write({
         'ts/tsconfig.json': { compilerOptions: { strict: true, types: [], lib: ['es5'] } },
-        'ts/price.ts': 'export class Basket {\n  total(): number {\n    return 1;\n  }\n}\nexport const old: string = 1;\n',
+        'ts/price.ts':
+          'export class Basket {\n  total(): number {\n    return 1;\n  }\n}\nexport const old: string = 1;\n',
         'ts/shop.ts': "import { Basket } from './price';\nconst subtotal = new Basket().total();\n",
         'ts/hidden.ts': "import { Basket } from './price';\nnew Basket().total();\n",
       }),
@@ -226,7 +240,10 @@ describe('file tools', () => {
     const lint = () => {
       const lines = bytesOf('linted.txt').toString().split('\n');
       const problem = (text, line) => new vscode.Diagnostic(new vscode.Range(line, 0, line, 1), text || '-');
-      linter.set(uri, lines.map(problem).filter(({ message }) => message.startsWith('BAD')));
+      linter.set(
+        uri,
+        lines.map(problem).filter(({ message }) => message.startsWith('BAD')),
+      );
     };
     lint();
     const watching = setInterval(lint, 20);

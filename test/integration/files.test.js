@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, lstatSync, readFileSync, rmSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  existsSync,
+  lstatSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { TextFiles } from '../../src/tools/builtin/files/text-files.ts';
 import { UndoHistory } from '../../src/tools/builtin/files/undo.ts';
@@ -52,7 +62,14 @@ describe('the editor tool', () => {
     const { run, path } = await open({ binary: Buffer.of(1, 0, 2), huge: '' });
     truncateSync(path('huge'), 2 ** 30);
     execFileSync('mkfifo', [path('pipe')]);
-    const results = await run(view('missing'), view('binary'), view('huge'), view('pipe'), create('pipe', ''), view('a\0'));
+    const results = await run(
+      view('missing'),
+      view('binary'),
+      view('huge'),
+      view('pipe'),
+      create('pipe', ''),
+      view('a\0'),
+    );
     const causes = [/does not exist/, /binary/, /over 20 MB/, /not a regular file/, /not a regular file/, /NUL/];
     causes.forEach((cause, i) => assert.match(results[i].text, cause));
   });
@@ -66,8 +83,14 @@ describe('the editor tool', () => {
   it('gives the same refusal whether or not a guarded file exists or matches', async () => {
     const outside = join(scratchFolder(), 'a.txt');
     writeFileSync(outside, 'right');
-    const { host, run } = await open({ '.env': 'right', 'a.pem': 'right' }, { ...EDITS_ALLOWED, deny: ['edit(*.pem)'] });
-    for (const [present, absent] of [['.env', '.env.local'], [outside, `${outside}.missing`]]) {
+    const { host, run } = await open(
+      { '.env': 'right', 'a.pem': 'right' },
+      { ...EDITS_ALLOWED, deny: ['edit(*.pem)'] },
+    );
+    for (const [present, absent] of [
+      ['.env', '.env.local'],
+      [outside, `${outside}.missing`],
+    ]) {
       const results = run(replace(present, 'right', ''), replace(present, 'wrong', ''), replace(absent, 'right', ''));
       for (let i = 0; i < 3; i++) await host.answer(DENY);
       assert.equal(new Set((await results).map(({ text }) => text)).size, 1);
@@ -79,7 +102,13 @@ describe('the editor tool', () => {
   it('asks before editing a file that governs it, even through a link and when all edits are allowed', async () => {
     const { host, run, path, read } = await open({ '.vscode/settings.json': '{}', '.git/config': '' }, EDITS_ALLOWED);
     symlinkSync(path('.vscode'), path('harmless'));
-    for (const name of ['.vscode/settings.json', 'harmless/settings.json', '.git/hooks/pre-commit', '.mcp.json', '.claude/skills/a/SKILL.md']) {
+    for (const name of [
+      '.vscode/settings.json',
+      'harmless/settings.json',
+      '.git/hooks/pre-commit',
+      '.mcp.json',
+      '.claude/skills/a/SKILL.md',
+    ]) {
       const [[result]] = await Promise.all([run(create(name, 'x')), host.answer(DENY)]);
       assert.match(result.text, /denied/);
     }
@@ -137,7 +166,13 @@ describe('undo', () => {
 
   it('restores a turn after a reload, and removes the files and folders that it made', async () => {
     const { host, run, read, path } = await open({ 'a.txt': 'a\r\nb\nc' });
-    await run(replace('a.txt', 'a\nb', 'x'), insert('a.txt', 0, 'y'), create('new/deep/b.txt', '1'), create('new/c.txt', ''), replace('new/deep/b.txt', '1', '2'));
+    await run(
+      replace('a.txt', 'a\nb', 'x'),
+      insert('a.txt', 0, 'y'),
+      create('new/deep/b.txt', '1'),
+      create('new/c.txt', ''),
+      replace('new/deep/b.txt', '1', '2'),
+    );
     const { restored, kept } = await withFiles(await start({ after: host })).undo();
     assert.deepEqual([restored.length, kept], [3, []]);
     assert.equal(read('a.txt'), 'a\r\nb\nc');

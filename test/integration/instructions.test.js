@@ -26,7 +26,10 @@ describe('instruction files', () => {
 
   it('gives the same text once, however it was saved', async () => {
     const { host } = withFiles(await start(), { 'AGENTS.md': '\uFEFFOne.\r\nTwo.\r\n', 'CLAUDE.md': 'One.\nTwo.' });
-    assert.equal(await told(host), 'Instruction files in force: AGENTS.md.\nInstructions to follow, from AGENTS.md:\nOne.\nTwo.');
+    assert.equal(
+      await told(host),
+      'Instruction files in force: AGENTS.md.\nInstructions to follow, from AGENTS.md:\nOne.\nTwo.',
+    );
   });
 
   it('follows no link to a secret or out of the workspace, and says so', async () => {
@@ -36,7 +39,10 @@ describe('instruction files', () => {
     symlinkSync(join(host.env.HOME, 'diary'), path('CLAUDE.md'));
     const { topics, problems } = await read(host);
     assert.deepEqual(topics, { instructions: 'Instruction files in force: none.' });
-    assert.deepEqual(problems.map(({ subject }) => subject), ['AGENTS.md is not used', 'CLAUDE.md is not used']);
+    assert.deepEqual(
+      problems.map(({ subject }) => subject),
+      ['AGENTS.md is not used', 'CLAUDE.md is not used'],
+    );
   });
 
   it('cuts a very long file short, and tells both Claude and the user', async () => {

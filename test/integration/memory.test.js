@@ -20,12 +20,16 @@ describe('memory', () => {
     it(`asks before it writes, and recalls in another chat without asking (${dialect})`, async () => {
       const host = await start({ dialect, tools: [memoryTool(memory)] });
       const path = '/memories/style.md';
-      host.api.script(search('remember a preference'), call('memory', { command: 'create', path, file_text: 'Tabs.' }), 'Noted.');
+      host.api.script(
+        search('remember a preference'),
+        call('memory', { command: 'create', path, file_text: 'Tabs.' }),
+        'Noted.',
+      );
       const [, { preview }] = await Promise.all([host.ask(), host.answer()]);
       assert.deepEqual(preview, { kind: 'diff', path, before: '', after: 'Tabs.' });
       assert.equal(statSync(join(memory.folder, 'style.md')).mode & 0o777, 0o600);
 
-      await host.chats.startNew();
+      host.chats.startNew();
       host.api.script(search('memory'), call('memory', { command: 'view', path }), 'Tabs.');
       await host.ask();
       assert.equal(resultsIn(host.api.last)[0].text, '1\tTabs.');

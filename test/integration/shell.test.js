@@ -55,7 +55,7 @@ describe('the shell', () => {
     await resultOf(host, call('bash', { restart: true }));
     assert.equal(await text(host, probe), fresh);
     await text(host, 'cd /');
-    await host.chats.startNew();
+    host.chats.startNew();
     assert.equal(await text(host, probe), fresh);
   });
 

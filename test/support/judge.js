@@ -12,7 +12,7 @@ export class Judge {
   env = { HOME: scratchFolder() };
   storage = scratchFolder();
   chat = { folder: scratchFolder() };
-  catalogue = { entries: [] };
+  catalogue = { all: [] };
   trusted = true;
 
   constructor(rules) {

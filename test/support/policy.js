@@ -8,7 +8,7 @@ export function makePolicy(host) {
     isTrusted: () => host.trusted,
     rules: () => host.rules,
     governingFiles: () => host.governingFiles ?? [],
-    tools: () => host.catalogue.entries,
+    tools: () => host.catalogue.all,
   };
   return new Policy(workspace, host.storage);
 }

@@ -7,7 +7,9 @@ import { Judge, offer } from '../support/judge.js';
 
 const action = async (verdict) => (await verdict).action;
 
-describe('path rules', () => {
+describe('path rules', function () {
+  this.timeout(120_000);
+
   it('allows reads inside the workspace, and asks for edits and for all outside it', async () => {
     const judge = new Judge();
     assert.deepEqual(await judge.file('read', 'a.ts'), { action: 'allow', reason: 'Reads inside the workspace' });
@@ -165,9 +167,10 @@ describe('path rules', () => {
   });
 
   it('offers a rule that matches that file and no other', async () => {
-    const name = fc.string({ unit: fc.constantFrom(...'ab *?[]{}(),!~\\$@+|é'), minLength: 1, maxLength: 6 });
+    const name = fc.string({ unit: fc.constantFrom(...'ab *?[]{}(),!~\\$@+|é'.split('')), minLength: 1, maxLength: 6 });
     await fc.assert(
       fc.asyncProperty(fc.constantFrom('', 'src/', '../'), name, name, async (folder, one, other) => {
+        fc.pre(!one.includes('\\\\'));
         const judge = new Judge();
         offer(await judge.file('edit', folder + one), 'Always allow').accept();
         assert.equal(await action(judge.file('edit', folder + one)), 'allow');

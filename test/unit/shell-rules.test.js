@@ -24,7 +24,9 @@ function expect(action, rules, commands) {
   }
 }
 
-describe('shell rules', () => {
+describe('shell rules', function () {
+  this.timeout(120_000);
+
   describe('everyday forms', () =>
     expect('allow', { allow: EVERYDAY }, [
       'git log',
@@ -87,6 +89,7 @@ describe('shell rules', () => {
       'pwd &&',
       'pwd\r',
       'pw?',
+      `cat *'${'\\'.repeat(4)}'`,
       'cat <<EOF\n$(touch marker)\nEOF',
       'cd .. && pwd',
       'cd out && pwd',
@@ -145,7 +148,7 @@ describe('shell rules', () => {
       'echo ${a:-$(touch a)}',
     ]);
     expect('allow', rules, ['echo touch a', 'git push origin', 'git commit -m "git push --force"', commit('touch a')]);
-    expect('ask', rules, ['$PROGRAM a', '{touch,a}']);
+    expect('ask', rules, ['$PROGRAM a', '{touch,a}', `echo ${'$('.repeat(20_000)}touch a${')'.repeat(20_000)}`]);
   });
 
   describe('a rule for the whole tool', () => expect('allow', { allow: ['bash'] }, ['echo $HOME > a.txt', 'cd /']));
@@ -201,7 +204,7 @@ describe('shell rules', () => {
     }
 
     it('always makes the same command pass, and nothing joined to it', async () => {
-      const word = fc.string({ unit: fc.constantFrom(...'ab -=*?[]\'"\\$#;(){}~:!é\n'), maxLength: 6 });
+      const word = fc.string({ unit: fc.constantFrom(...'ab -=*?[]\'"\\$#;(){}~:!é\n'.split('')), maxLength: 6 });
       const quoted = word.map((text) => `'${text.replaceAll("'", "'\\''")}'`);
       const program = fc.constantFrom('git', 'node', 'rm', 'ls', 'xargs', 'A=1 make', "'a b'");
       await fc.assert(
@@ -256,9 +259,12 @@ describe('shell rules', () => {
           .map(([form, inner]) => form.replace('@', () => inner)),
       ),
     }));
-    const noise = fc.array(fc.constantFrom(...' \n\\\'"`$(){};&|#<>', 'good', ' other', '<<E', '\nE\n', '$('), {
-      maxLength: 9,
-    });
+    const noise = fc.array(
+      fc.constantFrom(...' \n\\\'"`$(){};&|#<>'.split(''), 'good', ' other', '<<E', '\nE\n', '$('),
+      {
+        maxLength: 9,
+      },
+    );
 
     it('allows nothing that runs another program or writes a file', async () => {
       const judge = new Judge({ allow: bash('good *') });

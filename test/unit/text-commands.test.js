@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { diffPreview } from '../../src/tools/builtin/files/preview.ts';
+import { diffPreview, inWholeFile } from '../../src/tools/builtin/files/preview.ts';
 import { applySplice, carryOver, spliceBetween } from '../../src/tools/builtin/files/splice.ts';
 import { numberLines, rewriteFor } from '../../src/tools/builtin/files/text-commands.ts';
 
@@ -74,7 +74,13 @@ describe('view', () => {
     assert.equal(numberLines('a\r\nb\nc\n'), '1\ta\n2\tb\n3\tc');
     assert.equal(numberLines('a\nb\nc', [2, -1]), '2\tb\n3\tc');
     assert.equal(numberLines('a\nb\nc', [3, 99]), '3\tc');
-    for (const range of [[0, 1], [4, 5], [2, 1], [1, 2, 3]]) assert.throws(() => numberLines('a\nb\nc', range), /has 3 lines/);
+    for (const range of [
+      [0, 1],
+      [4, 5],
+      [2, 1],
+      [1, 2, 3],
+    ])
+      assert.throws(() => numberLines('a\nb\nc', range), /has 3 lines/);
   });
 
   it('says where to go on in a long file', () => {
@@ -125,8 +131,18 @@ describe('diffPreview', () => {
     const before = Array.from({ length: 5000 }, (_, i) => `line ${i + 1}\n`).join('');
     const preview = diffPreview('f', before, before.replace('line 2500\n', 'line changed\n'));
     assert.equal(preview.firstLine, 2496);
-    assert.match(preview.before, /^line 2496\n(line \d+\n){7}line 2504\n$/);
+    assert.match(preview.before, /^line 2496\n(line \d+\n){8}line 2505\n$/);
     assert.equal(preview.after, preview.before.replace('2500', 'changed'));
+  });
+
+  it('is set back into its file, unless that has changed there', () => {
+    const before = 'same\r\n'.repeat(2000);
+    for (const after of [`${before}last`, `first\n${before}`, `${before.slice(0, 6000)}x${before.slice(6000)}`]) {
+      const preview = diffPreview('f', before, after);
+      const whole = { kind: 'diff', path: 'f', before, after };
+      assert.deepEqual([inWholeFile(preview, 'before', before), inWholeFile(preview, 'after', after)], [whole, whole]);
+      assert.equal(inWholeFile(preview, 'after', before), preview);
+    }
   });
 
   it('stays small on one enormous line', () => {

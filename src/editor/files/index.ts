@@ -4,7 +4,7 @@ import { searchFiles } from '../../tools/builtin/files/search-files';
 import { TextFiles } from '../../tools/builtin/files/text-files';
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
-import { provideDiffs, showDiff } from './diffs';
+import { Diffs } from './diffs';
 import { documents } from './documents';
 import { languages } from './languages';
 import { findRipgrep } from './ripgrep';
@@ -14,6 +14,7 @@ import { windowWorkspace } from './workspace';
 export function files({ context, catalogue, chats, policy }: Core): Feature {
   const workspace = windowWorkspace(policy);
   const textFiles = new TextFiles(documents);
+  const diffs = new Diffs(chats, textFiles);
   const tools = [
     editorTool(workspace, textFiles, languages),
     searchFiles(workspace, documents, findRipgrep),
@@ -21,9 +22,9 @@ export function files({ context, catalogue, chats, policy }: Core): Feature {
   ];
   catalogue.add({ tools: () => tools });
   context.subscriptions.push(
-    provideDiffs(chats),
+    diffs.provide(),
     registerCommands({
-      showDiff: (callId: string) => showDiff(chats, callId),
+      showDiff: (callId: string) => diffs.show(callId),
       undoEdits: (turn?: string) => undoEdits(chats.current, workspace, textFiles, turn),
     }),
   );

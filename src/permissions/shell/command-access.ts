@@ -1,23 +1,32 @@
 import { digest } from '../../storage/digest';
 import { clip } from '../../text/clip';
+import { describeError } from '../../text/errors';
 import type { Effect } from '../../tools/tool';
 import { guardFile } from '../file-access';
 import { allowed, alwaysAsks, granted, permission, restriction, type Circumstances, type Finding } from '../findings';
 import { isInAny, realPath } from '../paths';
-import { parseRule } from '../rules';
+import { ruleGrant, type Rule } from '../rules';
 import { analyse, type Analysis } from './analysis';
 import { changesFolder, foldersVisited, MOST_FILES, namedFiles } from './named-files';
 import { patternAllows, patternRestricts, spell, type Words } from './patterns';
 import { suggestPattern } from './suggestion';
 
 type Run = Extract<Effect, { kind: 'run' }>;
+type Ruling = { guards: (Finding | undefined)[]; permits: Finding[] };
+
+/** What is offered has to be short enough to read. */
+const LONGEST_OFFER = 300;
 
 /** What forbids a command or makes it ask, and whether anything allows it. `byName` is a rule for the whole tool. */
-export function judgeCommand(
-  run: Run,
-  now: Circumstances,
-  byName: Finding | undefined,
-): { guards: (Finding | undefined)[]; permits: Finding[] } {
+export function judgeCommand(run: Run, now: Circumstances, byName: Finding | undefined): Ruling {
+  try {
+    return examine(run, now, byName);
+  } catch (error) {
+    return { guards: [alwaysAsks(`It could not be checked: ${describeError(error)}`)], permits: [] };
+  }
+}
+
+function examine(run: Run, now: Circumstances, byName: Finding | undefined): Ruling {
   // Another shell's commands are read as bash too, which is good enough to restrict them but not to allow them.
   const analysis = analyse(run.command);
   const visited = foldersVisited(analysis, run.cwd, now.home);
@@ -46,7 +55,9 @@ export function judgeCommand(
 }
 
 function permitScript({ command, cwd }: Run, analysis: Analysis, doubt: string | undefined, now: Circumstances) {
-  const asWhole = (reason: string) => [permitExactly([command, cwd], `exactly “${clip(command, 300)}”`, reason, now)];
+  const asWhole = (reason: string) => [
+    permitExactly([command, cwd], `exactly “${clip(command, LONGEST_OFFER)}”`, reason, now),
+  ];
   if (doubt) return asWhole(`It ${doubt}`);
   const parts = analysis.commands.map((words) => permitPart(words, now));
   const needsWhole = parts.some(({ action, remedy }) => action === 'ask' && !remedy);
@@ -55,22 +66,15 @@ function permitScript({ command, cwd }: Run, analysis: Analysis, doubt: string |
 
 function permitPart(part: Words, now: Circumstances): Finding {
   if (changesFolder(part)) return allowed('Stays inside the workspace');
-  return (
-    permission(now, (rule) => rule.kind === 'bash' && patternAllows(rule.pattern, part)) ?? {
-      action: 'ask',
-      reason: `No rule allows ${clip(spell([...part.variables, ...part.words]), 60)}`,
-      remedy: ruleFor(part),
-    }
-  );
-}
-
-/** Only a rule that is short enough to read and does match is offered. */
-function ruleFor(part: Words): Finding['remedy'] {
+  const allows = (rule: Rule) => rule.kind === 'bash' && patternAllows(rule.pattern, part);
+  const permitted = permission(now, allows);
+  if (permitted) return permitted;
   const pattern = suggestPattern(part);
-  if (!pattern || pattern.length > 300) return undefined;
-  const title = `bash(${pattern})`;
-  const rule = parseRule(title);
-  return rule.kind === 'bash' && patternAllows(rule.pattern, part) ? { kind: 'rule', title } : undefined;
+  return {
+    action: 'ask',
+    reason: `No rule allows ${clip(spell([...part.variables, ...part.words]), 60)}`,
+    remedy: pattern && pattern.length <= LONGEST_OFFER ? ruleGrant(`bash(${pattern})`, allows) : undefined,
+  };
 }
 
 /** A changed PATH or a function named `git` changes what an allowed command does, as a variable prefix would. */

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, isAbsolute, parse, resolve } from 'node:path';
-import picomatch from 'picomatch';
 import type { FileAccess } from '../file-access';
+import { globMatcher } from '../glob';
 import { realPath, under, withHome } from '../paths';
 import type { Analysis } from './analysis';
 import type { Words } from './patterns';
@@ -57,9 +57,9 @@ function expand(glob: string, folder: string): string[] {
   for (const step of glob.slice(root.length).split('/').filter(Boolean)) {
     if (paths.length > MOST_FILES) break;
     const matches =
-      /[*?[]/.test(step) && picomatch(step, { posix: true, nobrace: true, noextglob: true, nonegate: true });
+      /[*?[]/.test(step) && globMatcher(step, { posix: true, nobrace: true, noextglob: true, nonegate: true });
     paths = paths.flatMap((path) =>
-      (matches ? entriesOf(path).filter((name) => matches(name)) : [step]).map((name) => under(path, name)),
+      (matches ? entriesOf(path).filter(matches) : [step]).map((name) => under(path, name)),
     );
   }
   return paths;

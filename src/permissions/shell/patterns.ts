@@ -1,5 +1,5 @@
 import { parse } from 'shell-quote';
-import { wildcard } from '../wildcard';
+import { fitsWildcard, type Wildcard } from '../wildcard';
 
 /** A simple command, unquoted. */
 export interface Words {
@@ -9,7 +9,7 @@ export interface Words {
 }
 
 const ANY_WORDS = '*';
-type Step = typeof ANY_WORDS | { word: RegExp; isOption: boolean };
+type Step = typeof ANY_WORDS | { word: Wildcard; isOption: boolean };
 
 /** The inside of `bash(…)`. */
 export interface CommandPattern {
@@ -25,10 +25,8 @@ export function commandPattern(source: string): CommandPattern {
     if ('op' in entry && entry.op === 'glob') return { text: entry.pattern, pieces: entry.pattern.split('*') };
     throw new Error('A pattern is one command. Give each part of a chain a rule of its own.');
   });
-  if (entries.at(-1)?.text.endsWith(':*') && entries.length === 1)
-    throw new Error('Write " *" with a space to allow further words.');
   const steps = entries.map(({ text, pieces }): Step =>
-    text === '*' && pieces.length > 1 ? ANY_WORDS : { word: wildcard(pieces), isOption: text.startsWith('-') },
+    text === '*' && pieces.length > 1 ? ANY_WORDS : { word: pieces, isOption: text.startsWith('-') },
   );
   const program = entries.findIndex(({ text }) => !VARIABLE.test(text));
   const prefixes = program < 0 ? steps.length : program;
@@ -71,7 +69,7 @@ function fits(
     const next = reached.flatMap((at) => {
       const step = steps[at];
       if (step === ANY_WORDS) return onward(at);
-      return [...(step?.word.test(word) ? onward(at + 1) : []), ...(skips(index, step) ? [at] : [])];
+      return [...(step && fitsWildcard(step.word, word) ? onward(at + 1) : []), ...(skips(index, step) ? [at] : [])];
     });
     reached = [...new Set(next)];
     if (reached.length === 0) return false;

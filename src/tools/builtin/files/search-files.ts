@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process';
 import { basename, relative } from 'node:path';
+import { globMatcher } from '../../../permissions/glob';
 import { programEnvironment } from '../../../processes/environment';
 import { BUILTIN, textResult, ToolError, type Tool } from '../../tool';
 import type { Documents } from './documents';
@@ -31,7 +32,7 @@ export function searchFiles(workspace: Workspace, documents: Documents, ripgrep:
     const cwd = workspace.folders()[0] ?? workspace.home;
     const run = (args: string[]) => runRipgrep(ripgrep(), args, cwd, signal);
     const matching = pattern ? ['--crlf', `--regexp=${pattern}`] : [];
-    const isNamed = await nameFilter(glob, (path) => shorten(workspace, path));
+    const isNamed = nameFilter(glob, (path) => shorten(workspace, path));
 
     const limit = pattern ? SEARCHED_FILES : LISTED_FILES;
     const found = new Set<string>();
@@ -84,13 +85,12 @@ interface Query {
 }
 
 /** ripgrep's own `--glob` will not do: it overrides ignore files. A glob without a slash is for the name alone. */
-async function nameFilter(glob: string | undefined, shown: (path: string) => string) {
+function nameFilter(glob: string | undefined, shown: (path: string) => string) {
   if (!glob) return () => true;
-  const { default: picomatch } = await import('picomatch');
   const excludes = glob.startsWith('!');
-  const matches = picomatch(glob.replace(/^!/, ''), { dot: true, windows: process.platform === 'win32' });
+  const matches = globMatcher(glob.replace(/^!/, ''), { dot: true, windows: process.platform === 'win32' });
   return (root: string, path: string) =>
-    excludes !== [basename(path), relative(root, path), shown(path), path].some((spelling) => matches(spelling));
+    excludes !== [basename(path), relative(root, path), shown(path), path].some(matches);
 }
 
 function runRipgrep(program: string, args: string[], cwd: string, signal: AbortSignal): Promise<string> {

@@ -108,12 +108,12 @@ function toLf(text: string): string {
   return text.replaceAll('\r\n', '\n');
 }
 
-/** Lets `change` work on LF text. New lines end as the line that they start on does, and all others stay as they are. */
+/** Lets `change` work on LF text. New lines end as the line that they replace or follow does, and no others change. */
 function keepingLineEndings(original: string, change: (text: string) => string): string {
   const plain = toLf(original);
   const splice = spliceBetween(plain, change(plain));
   const [start, end] = [offsetWithCr(original, splice.start), offsetWithCr(original, splice.end)];
-  const next = original.indexOf('\n', start);
+  const next = original.indexOf('\n', start === end ? start - 1 : start);
   const isCrlf = original[(next < 0 ? original.lastIndexOf('\n') : next) - 1] === '\r';
   return applySplice(original, { start, end, text: isCrlf ? splice.text.replaceAll('\n', '\r\n') : splice.text });
 }

@@ -69,6 +69,9 @@ export class UndoHistory {
         (error: unknown) => report.kept.push({ path, reason: describeError(error) }),
       );
     }
+    const made = edits.flatMap(({ path, newFolders }) => (report.restored.includes(path) ? newFolders : []));
+    // Deepest first. A folder that holds anything else stays.
+    for (const folder of made.toSorted().toReversed()) await rmdir(folder).catch(() => {});
     const remaining = this.#editsOf(turn).filter(({ path }) => !report.restored.includes(path));
     this.#save(turn, remaining, this.#turns.get(turn)?.at);
     return report;
@@ -91,8 +94,6 @@ export class UndoHistory {
     }
     if (text !== undefined) return (await files.prepareWrite(file, text))();
     await rm(path, { force: true });
-    // A folder that holds anything else stays.
-    for (const folder of latestFirst.at(-1)!.newFolders) await rmdir(folder).catch(() => {});
   }
 
   #copy(hash: string): string {
@@ -111,7 +112,6 @@ export class UndoHistory {
   }
 }
 
-/** Deepest first. */
 function missingFolders(folder: string): string[] {
   return existsSync(folder) || folder === dirname(folder) ? [] : [folder, ...missingFolders(dirname(folder))];
 }

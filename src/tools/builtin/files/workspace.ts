@@ -1,5 +1,9 @@
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { withHome } from '../../../permissions/paths';
+import { count } from '../../../text/count';
 import { ToolError } from '../../tool';
+
+const LONGEST_PATH = 4_096;
 
 /** The folders of a window, and what may be shown of them. */
 export interface Workspace {
@@ -13,8 +17,9 @@ export interface Workspace {
 /** A path from Claude, made absolute. */
 export function locate(workspace: Workspace, path: string): string {
   if (path.includes('\0')) throw new ToolError('A path cannot hold a NUL character.');
-  if (/^~([\\/]|$)/.test(path)) return join(workspace.home, path.slice(1));
-  if (isAbsolute(path)) return resolve(path);
+  if (path.length > LONGEST_PATH) throw new ToolError(`A path has at most ${count(LONGEST_PATH, 'character')}.`);
+  const spelled = withHome(path, workspace.home);
+  if (isAbsolute(spelled)) return resolve(spelled);
   const [first] = workspace.folders();
   if (!first) throw new ToolError('No folder is open, so give an absolute path.');
   return resolve(first, path);

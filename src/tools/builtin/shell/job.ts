@@ -11,6 +11,7 @@ import { readReport, type ShellState } from './state';
 /** How long output may still arrive after the shell has gone. A background child can hold the pipe for ever. */
 const DRAIN_MS = 100;
 const GRACE_MS = 250;
+const RECHECK_MS = 1_000;
 const LONGEST_REPORT = 10_000_000;
 
 export interface Ending {
@@ -46,10 +47,7 @@ export class Job {
     });
     const drained = Promise.allSettled([once(child.stdout, 'close'), once(child.stderr, 'close')]);
     this.ended = this.#watch(drained);
-    this.gone = Promise.allSettled([this.ended, drained]).then(() => {
-      this.#tree?.sweep();
-      this.#tree = undefined;
-    });
+    this.gone = Promise.allSettled([this.ended]).then(() => this.#outlast(drained));
   }
 
   latest(length: number): string {
@@ -79,6 +77,18 @@ export class Job {
     })) as [number | null, string];
     await Promise.race([drained, sleep(DRAIN_MS)]);
     return (this.ending = { status: code ?? signal, state: readReport(this.#report, this.program) });
+  }
+
+  /** Waits for what the shell left behind. A daemon that has left the group may hold the pipes for good. */
+  async #outlast(drained: Promise<unknown>): Promise<void> {
+    let recheck: NodeJS.Timeout | undefined;
+    await new Promise<unknown>((resolve) => {
+      void drained.then(resolve);
+      recheck = setInterval(() => this.#tree?.isEmpty && resolve(undefined), RECHECK_MS).unref();
+    });
+    clearInterval(recheck);
+    this.#tree?.sweep();
+    this.#tree = undefined;
   }
 }
 
