@@ -42,11 +42,12 @@ export function describe({ definition, action }: Configured, scope: VariableScop
           ...list('Is given', action.stdin ? [action.stdin] : []),
         ];
   return [
-    `A tool that tells Claude: ${shown(definition.description)}`,
     ...does,
     ...list('Gets from your environment', namesOf('env', action)),
     ...list('Gets the values that you enter for', namesOf('input', action)),
     ...list('Gets the contents of', filesRead(action, scope)),
+    // Last, so that a long one cannot push the rest out of sight.
+    `Tells Claude: ${shown(definition.description)}`,
   ].join('\n');
 }
 

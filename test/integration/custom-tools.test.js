@@ -161,7 +161,7 @@ describe('custom tools', () => {
       assert.deepEqual(names(host), []);
       assert.match(
         host.library.consentRequests[0].details,
-        /Runs: sh tools\/run.sh\n.*environment: A\n.*enter for: b\n.*c\.txt$/s,
+        /Runs: sh tools\/run.sh\n.*environment: A\n.*enter for: b\n.*c\.txt\nTells Claude/s,
       );
       assert.ok(host.library.governingFiles().includes(join(host.workspace, 'tools/run.sh')));
       consentTo(host);
