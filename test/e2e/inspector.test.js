@@ -48,6 +48,7 @@ describe('the inspector in an editor with no key', () => {
     themes = await recordThemes(editor);
     const view = new ServersView(editor);
     await view.open();
+    await editor.page.getByRole('button', { name: 'Chat Section' }).click();
     await view.reaches('post', 'idle');
     await view.click('post', 'Tools');
     await view.choose('send_letter', 'Open Inspector');
