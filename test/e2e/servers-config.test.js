@@ -55,7 +55,10 @@ describe('configuring servers in the editor', () => {
   it('keeps the servers of a file that no longer parses, and never writes to it', async () => {
     const broken = '{ "mcpServers": {\n';
     editor.writeFiles({ '.mcp.json': broken });
-    await editor.page.locator('.tree-explorer-viewlet-tree-view .message').getByText(/Line 2, column 1/).waitFor();
+    await editor.page
+      .locator('.tree-explorer-viewlet-tree-view .message')
+      .getByText(/Line 2, column 1/)
+      .waitFor();
     await view.reaches('shared', 'idle');
     await add('node other.js', /^\.mcp\.json/, 'other');
     await notice('.mcp.json was left as it is');
@@ -89,7 +92,9 @@ describe('configuring servers in the editor', () => {
       '.env': 'REGION=north\r\n',
       '.vscode/mcp.json': {
         inputs: [{ type: 'promptString', id: 'pin', description: 'Your PIN', password: true }],
-        servers: { asking: { ...entry, type: 'stdio', env: { PIN: '${input:pin}' }, envFile: '${workspaceFolder}/.env' } },
+        servers: {
+          asking: { ...entry, type: 'stdio', env: { PIN: '${input:pin}' }, envFile: '${workspaceFolder}/.env' },
+        },
       },
     });
     await view.reaches('asking', 'needs consent');
@@ -109,7 +114,10 @@ describe('configuring servers in the editor', () => {
     await editor.screenshot('servers-added');
     assert.equal(starts()[0].env.API_KEY, 'made-up-key-3');
     assert.match(inWorkspace('.mcp.json'), /\/\/ Ours\./);
-    assert.deepEqual(parse(inWorkspace('.mcp.json')).mcpServers.typed, { ...entry, env: { API_KEY: '${input:API_KEY}' } });
+    assert.deepEqual(parse(inWorkspace('.mcp.json')).mcpServers.typed, {
+      ...entry,
+      env: { API_KEY: '${input:API_KEY}' },
+    });
   });
 
   it("adds a README's snippet to the user's settings, and asks for what it leaves blank", async () => {

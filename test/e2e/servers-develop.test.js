@@ -73,21 +73,32 @@ describe('developing a server', () => {
   it('attaches the debugger, with no time limit, and closes the inspector afterwards', async () => {
     await editor.setSettings({ 'patchbay.mcpServers': { mine: { ...entry, timeout: 1 } } });
     await view.choose('mine', 'Debug Server');
-    await editor.page.locator('.part.statusbar').getByLabel(/MCP server mine/).or(toolbar()).first().waitFor();
+    await editor.page
+      .locator('.part.statusbar')
+      .getByLabel(/MCP server mine/)
+      .or(toolbar())
+      .first()
+      .waitFor();
     await ask('slow');
     assert.match(await result(), /In the end/);
 
     await ask('fourth');
-    await toolbar().getByRole('button', { name: /^Continue/ }).waitFor();
+    await toolbar()
+      .getByRole('button', { name: /^Continue/ })
+      .waitFor();
     await editor.screenshot('servers-debug');
-    await toolbar().getByRole('button', { name: /^Continue/ }).click();
+    await toolbar()
+      .getByRole('button', { name: /^Continue/ })
+      .click();
     assert.match(await result(), /This is fourth, inspected: true/);
 
     edit(source('fifth'));
     await view.open();
     await view.row('fifth').waitFor();
     await view.reaches('mine', 'debugging');
-    await toolbar().getByRole('button', { name: /^Disconnect/ }).click();
+    await toolbar()
+      .getByRole('button', { name: /^Disconnect/ })
+      .click();
     await view.reaches('mine', 'idle');
     await ask('slow');
     assert.match(await result(), /no answer and no progress for 1 s/);

@@ -58,8 +58,8 @@ describe('the Servers view', () => {
   });
 
   it('names the cause of a failure and the fix, and leads to the entry', async () => {
-    await view.tree.getByText('The command "no-such-program" was not found').waitFor();
-    await view.tree.getByText('Install it, or give its full path').waitFor();
+    await view.row('Edit Entry').waitFor();
+    assert.match(await view.text(), /The command "no-such-program" was not found.* Install it, or give its full path/);
     await view.click('Edit Entry');
     await editor.page.locator('.editor-instance').getByText('no-such-program').waitFor();
     await editor.screenshot('servers-edit');
@@ -77,7 +77,10 @@ describe('the Servers view', () => {
     await view.click('Prompts', 'Resources');
     await view.row('architecture.md').waitFor();
     await view.click('Resources', 'Tools');
-    await view.row('echo').getByText(/~\d+ tokens/).waitFor();
+    await view
+      .row('echo')
+      .getByText(/~\d+ tokens/)
+      .waitFor();
     await editor.screenshot('servers-tools');
     assert.equal(processes().length, before);
   });

@@ -14,8 +14,20 @@ export class ServersView {
     return this.editor.page.locator('[id$="patchbay.servers"].statusbar-item');
   }
 
-  open() {
-    return this.editor.runCommand('Patchbay: Focus on Servers View');
+  /** Shows the view and drags it taller, since a tree renders only the rows that fit. */
+  async open() {
+    const { page } = this.editor;
+    await this.editor.runCommand('Patchbay: Focus on Servers View');
+    const sash = page.locator('.part.sidebar .monaco-pane-view > * > .sash-container > .monaco-sash:not(.disabled)');
+    await sash.hover();
+    await page.mouse.down();
+    await page.mouse.move(200, 560);
+    await page.mouse.up();
+  }
+
+  /** All the text in the view, with wrapped lines joined again. */
+  async text() {
+    return (await this.tree.locator('.label-name').allInnerTexts()).join(' ');
   }
 
   row(label) {
@@ -25,7 +37,10 @@ export class ServersView {
 
   /** Waits until a server is in this state. */
   reaches(server, state) {
-    return this.row(server).locator('.label-description').filter({ hasText: new RegExp(`^${state}`) }).waitFor();
+    return this.row(server)
+      .locator('.label-description')
+      .filter({ hasText: new RegExp(`^${state}`) })
+      .waitFor();
   }
 
   /** Folds or unfolds each of these rows in turn, or follows it if it is a link. */
