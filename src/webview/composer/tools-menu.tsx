@@ -22,9 +22,10 @@ async function pickTool() {
 }
 
 export function ToolsMenu({ setup: { serverTools } }: { setup: Setup }) {
+  const label = serverTools?.length ? `Tools, ${serverTools.length} on` : 'Tools';
   return (
     <>
-      <button class="quiet" popovertarget="tools" aria-label="Tools" title="Tools">
+      <button class="quiet" popovertarget="tools" aria-label={label} title={label}>
         <Icon name="tools" />
         {serverTools?.length || undefined}
       </button>
