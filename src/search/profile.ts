@@ -7,8 +7,8 @@ export type Described = Pick<Tool, 'server' | 'name' | 'description' | 'inputSch
 
 /** What a tool is about. It depends on that tool alone, so it is worked out once however the catalogue changes. */
 export interface Profile {
-  /** Stems, word forms and pairs of stems. */
-  readonly terms: readonly string[];
+  /** Stems, word forms and pairs of stems, one a line. A list of them would take four times the memory. */
+  readonly terms: string;
   /** For each term, from 0 to 1: BM25F's saturated frequency. */
   readonly weights: Float32Array;
   /** The stems of its name. */
@@ -32,7 +32,16 @@ const LONGEST_FIELD = 4_000;
 export const asWritten = (word: string) => `=${word}`;
 export const wordOf = (term: string) => (term.startsWith('=') ? term.slice(1) : undefined);
 
-export function profile(tool: Described): Profile {
+export const termsOf = ({ terms }: Profile) => (terms ? terms.split('\n') : []);
+
+const profiles = new WeakMap<Described, Profile>();
+
+export function profileOf(tool: Described): Profile {
+  if (!profiles.has(tool)) profiles.set(tool, profile(tool));
+  return profiles.get(tool)!;
+}
+
+function profile(tool: Described): Profile {
   const description = read(tool.description);
   const described = new Set(description);
   const firstSentence = tool.description.trim().split(/\.\s|\n/, 1)[0]!;
@@ -59,7 +68,7 @@ export function profile(tool: Described): Profile {
     }
   }
   return {
-    terms: [...frequencies.keys()],
+    terms: [...frequencies.keys()].join('\n'),
     weights: new Float32Array([...frequencies.values()].map((frequency) => frequency / (frequency + SATURATION))),
     name: name.map(stem),
   };

@@ -1,7 +1,9 @@
 import { stem } from 'porter2';
-import { asWritten } from './profile';
-import { unglued, type Vocabulary } from './spelling';
-import type { Meanings, Thesaurus } from './thesaurus';
+import type { Postings } from './postings';
+import { asWritten, wordOf } from './profile';
+import { inSlices } from './slices';
+import { unglued, Vocabulary } from './spelling';
+import { loadThesaurus, type Meanings, type Thesaurus } from './thesaurus';
 import { isKeyword, isPadding, pairs, words } from './words';
 
 /** One word or phrase of a query, and the catalogue's terms that would satisfy it. */
@@ -48,11 +50,19 @@ const emphasis = (word: string) => (isPadding(word) ? WEIGHT.padding : 1);
 
 /** Reads queries in the light of the terms that a catalogue has. */
 export class QueryReader {
-  constructor(
+  private constructor(
     private readonly thesaurus: Thesaurus['meanings'],
     private readonly vocabulary: Vocabulary,
     private readonly inCatalogue: (term: string) => boolean,
   ) {}
+
+  static async of(postings: Postings): Promise<QueryReader> {
+    const thesaurus = await loadThesaurus();
+    const vocabulary = new Vocabulary();
+    for (const word of thesaurus.words) vocabulary.add(word);
+    await inSlices(postings.terms, (term) => vocabulary.add(wordOf(term) ?? ''));
+    return new QueryReader(thesaurus.meanings, vocabulary, (term) => postings.count(term) > 0);
+  }
 
   read(text: string): Query {
     const forms = [

@@ -1,9 +1,9 @@
 import { ExactNames } from './exact-names';
-import { profile, wordOf, type Described, type Profile } from './profile';
+import { Postings } from './postings';
+import { profileOf, type Described, type Profile } from './profile';
 import { QueryReader, type Concept, type Query } from './query';
 import { inSlices } from './slices';
-import { Vocabulary } from './spelling';
-import { loadThesaurus, SYNONYM, type Thesaurus } from './thesaurus';
+import { SYNONYM } from './thesaurus';
 
 export interface Searchable {
   /** The name that the model calls it by. */
@@ -21,12 +21,6 @@ export interface Match<T> {
   readonly named: 'exactly' | 'in passing' | undefined;
 }
 
-/** The tools that have a term, and its weight in each. */
-interface Postings {
-  ids: number[];
-  weights: number[];
-}
-
 const LONGEST_QUERY = 1_000;
 const SHORTLIST = 40;
 /** What a tool gains when the query accounts for every word of its name. */
@@ -36,39 +30,35 @@ const FURTHER_MATCH = 0.4;
 const TWO_WORD_MATCH = 1.3;
 /** How far a word's rarity is drawn to that of its commonest synonym: "show" is no more telling than "get". */
 const SYNONYM_PULL = 0.75;
-const NO_POSTINGS: Postings = { ids: [], weights: [] };
-
-const profiles = new WeakMap<Described, Profile>();
 
 /** BM25F over a fixed list of tools, in which a word may match through the thesaurus. An exact name comes first. */
 export class SearchIndex<T extends Searchable> {
-  readonly #postings = new Map<string, Postings>();
-  readonly #names = new ExactNames();
-  readonly #vocabulary = new Vocabulary();
-  readonly #reader: QueryReader;
-
   private constructor(
     private readonly items: readonly T[],
-    thesaurus: Thesaurus,
-  ) {
-    for (const word of thesaurus.words) this.#vocabulary.add(word);
-    this.#reader = new QueryReader(thesaurus.meanings, this.#vocabulary, (term) => this.#postings.has(term));
-  }
+    private readonly names: ExactNames,
+    private readonly postings: Postings,
+    private readonly reader: QueryReader,
+  ) {}
 
   static async of<T extends Searchable>(items: readonly T[]): Promise<SearchIndex<T>> {
-    const index = new SearchIndex(items, await loadThesaurus());
-    await inSlices(items, (item, id) => index.#add(item, id));
-    return index;
+    const names = new ExactNames();
+    const profiles: Profile[] = [];
+    await inSlices(items, ({ name, tool }, id) => {
+      names.add(id, name, tool);
+      profiles.push(profileOf(tool));
+    });
+    const postings = await Postings.of(profiles);
+    return new SearchIndex(items, names, postings, await QueryReader.of(postings));
   }
 
   /** Up to `limit` matches, best first. */
   search(fullText: string, limit: number): Match<T>[] {
     const text = fullText.slice(0, LONGEST_QUERY);
-    const query = this.#reader.read(text);
+    const query = this.reader.read(text);
     const scores = this.#score(query);
     const named = new Map<number, Match<T>['named']>([
-      ...this.#names.within(text).map((id) => [id, 'in passing'] as const),
-      ...this.#names.of(fullText).map((id) => [id, 'exactly'] as const),
+      ...this.names.within(text).map((id) => [id, 'in passing'] as const),
+      ...this.names.of(fullText).map((id) => [id, 'exactly'] as const),
     ]);
     const meant = strongestMeanings(query.concepts);
     const whole = query.concepts.reduce((sum, { term }) => sum + this.#rarity(term), 0) || 1;
@@ -82,24 +72,6 @@ export class SearchIndex<T extends Searchable> {
     return matches.toSorted((a, b) => standing(b) - standing(a) || b.score - a.score).slice(0, limit);
   }
 
-  #add({ name, tool }: T, id: number): void {
-    if (!profiles.has(tool)) profiles.set(tool, profile(tool));
-    const { terms, weights } = profiles.get(tool)!;
-    terms.forEach((term, i) => {
-      const postings = this.#postings.get(term);
-      if (!postings) return this.#addTerm(term, { ids: [id], weights: [weights[i]!] });
-      postings.ids.push(id);
-      postings.weights.push(weights[i]!);
-    });
-    this.#names.add(id, name, tool);
-  }
-
-  #addTerm(term: string, postings: Postings): void {
-    const word = wordOf(term);
-    if (word) this.#vocabulary.add(word);
-    this.#postings.set(term, postings);
-  }
-
   #score({ concepts, wording }: Query): Float32Array {
     const scores = new Float32Array(this.items.length);
     const best = new Float32Array(this.items.length);
@@ -109,7 +81,7 @@ export class SearchIndex<T extends Searchable> {
       for (const [term, strength] of concept.meanings) {
         const worth =
           concept.weight * strength * Math.min(ceiling, this.#rarity(term)) * (term.includes(' ') ? TWO_WORD_MATCH : 1);
-        const { ids, weights } = this.#postings.get(term)!;
+        const { ids, weights } = this.postings.list(term);
         for (let i = 0; i < ids.length; i++) {
           const id = ids[i]!;
           const score = worth * weights[i]!;
@@ -120,7 +92,7 @@ export class SearchIndex<T extends Searchable> {
     }
     for (const [term, strength] of wording) {
       const worth = strength * this.#rarity(term);
-      const { ids, weights } = this.#postings.get(term) ?? NO_POSTINGS;
+      const { ids, weights } = this.postings.list(term);
       for (let i = 0; i < ids.length; i++) scores[ids[i]!]! += worth * weights[i]!;
     }
     return scores;
@@ -135,7 +107,7 @@ export class SearchIndex<T extends Searchable> {
 
   #nameShare({ tool }: T, meant: ReadonlyMap<string, number>): number {
     let [matched, whole] = [0, 0];
-    for (const term of profiles.get(tool)!.name) {
+    for (const term of profileOf(tool).name) {
       matched += this.#rarity(term) * (meant.get(term) ?? 0);
       whole += this.#rarity(term);
     }
@@ -143,7 +115,7 @@ export class SearchIndex<T extends Searchable> {
   }
 
   #rarity(term: string): number {
-    return rarity((this.#postings.get(term) ?? NO_POSTINGS).ids.length, this.items.length);
+    return rarity(this.postings.count(term), this.items.length);
   }
 }
 

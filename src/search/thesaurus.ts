@@ -29,6 +29,7 @@ async function build(): Promise<Thesaurus> {
   const parts = await Promise.all([
     import('./thesaurus/actions.json'),
     import('./thesaurus/software.json'),
+    import('./thesaurus/jargon.json'),
     import('./thesaurus/everyday.json'),
   ]);
   const thesaurus = new Map<string, Map<string, number>>();
