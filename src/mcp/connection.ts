@@ -15,6 +15,7 @@ import { Deadline, NO_TIMEOUT, untilAborted } from './deadline';
 import { SessionExpired } from './errors';
 import type { RegistryHost } from './host';
 import type { ListedTool, Listing } from './listing';
+import { paced } from './progress';
 import { ServerRequests, type Pending } from './server-requests';
 import { checkOutput, ToolCall } from './tool-call';
 import { tap } from './traffic';
@@ -23,8 +24,8 @@ import { routesTo, type Route, type Target } from './transports/routes';
 export interface Peer extends Target {
   name: string;
   host: RegistryHost;
-  /** Read for each request, so that a change needs no new connection. */
-  timeoutSeconds(): number;
+  /** The entry's own limit in seconds. It is read for each request, so that a change needs no new connection. */
+  timeout(): number | undefined;
 }
 
 export interface PromptMessage {
@@ -34,6 +35,9 @@ export interface PromptMessage {
 
 /** Generous, since a first start often downloads the server. */
 const START_SECONDS = 120;
+const TIMEOUT_SECONDS = 300;
+/** Some servers never answer a method that they do not know. */
+const OPTIONAL_LIST_MS = 15_000;
 const LISTEN_AGAIN_MS = { first: 1_000, most: 60_000 };
 
 /** One MCP client and its transport, from the handshake to closing. */
@@ -43,20 +47,31 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
   readonly #underWay = new Set<Promise<unknown>>();
   readonly #closed = new AbortController();
 
-  /** Tries each route in turn. If none works, the first one's failure is the most telling. */
   static async open(peer: Peer, stopped: AbortSignal): Promise<Connection> {
-    const limit = AbortSignal.timeout(START_SECONDS * 1000);
+    const deadline = new Deadline(startSeconds(peer));
+    try {
+      return await this.#tryRoutes(peer, AbortSignal.any([stopped, deadline.signal]));
+    } catch (error) {
+      throw deadline.signal.aborted
+        ? new Error('It did not finish starting', { cause: deadline.signal.reason })
+        : error;
+    } finally {
+      deadline.end();
+    }
+  }
+
+  /** If no route works, the first one's failure is the most telling. */
+  static async #tryRoutes(peer: Peer, signal: AbortSignal): Promise<Connection> {
     const causes: unknown[] = [];
     for (const route of routesTo(peer)) {
-      stopped.throwIfAborted();
+      signal.throwIfAborted();
       const connection = new Connection(peer, route);
       try {
-        await untilAborted(connection.#handshake(), AbortSignal.any([stopped, limit]));
+        await untilAborted(connection.#handshake(), signal);
         return connection;
       } catch (error) {
         const cause = route.explain(error);
         await connection.close();
-        if (limit.aborted) throw new Error(`It did not answer within ${START_SECONDS} s of starting. See its log.`);
         if (!route.mayBeWrong(cause)) throw cause;
         causes.push(cause);
       }
@@ -89,11 +104,12 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
     };
     const listAll = async ({ signal, timeout }: RequestOptions): Promise<Listing> => {
       const options = { signal, timeout, cacheMode: 'bypass' } as const;
+      const briefly = { ...options, timeout: OPTIONAL_LIST_MS };
       const [tools, resources, templates, prompts] = await Promise.all([
         client.listTools(undefined, options),
-        client.listResources(undefined, options).catch(orNone),
-        client.listResourceTemplates(undefined, options).catch(orNone),
-        client.listPrompts(undefined, options).catch(orNone),
+        client.listResources(undefined, briefly).catch(orNone),
+        client.listResourceTemplates(undefined, briefly).catch(orNone),
+        client.listPrompts(undefined, briefly).catch(orNone),
       ]);
       return {
         era: client.getProtocolEra() ?? 'legacy',
@@ -105,7 +121,7 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
         prompts: prompts?.prompts ?? [],
       };
     };
-    return this.#request({ signal }, listAll, START_SECONDS);
+    return this.#request({ signal }, listAll, startSeconds(this.peer));
   }
 
   async callTool(tool: ListedTool, input: JsonObject, caller: Caller): Promise<ToolResult> {
@@ -156,7 +172,10 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
       if (isOpen()) this.peer.log.add(describeError(error));
     };
     client.onclose = () => {
-      if (isOpen()) this.emit('lost', this.route.explain(new Error('The connection closed.')));
+      if (!isOpen()) return;
+      const cause = this.route.explain(new Error('The connection closed.'));
+      this.#closed.abort(cause);
+      this.emit('lost', cause);
     };
     if (client.getProtocolEra() === 'modern') void this.#listen();
     else if (client.getServerCapabilities()?.logging) client.setLoggingLevel('info').catch(() => {});
@@ -184,14 +203,15 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
   async #request<T>(
     caller: Caller,
     send: (options: RequestOptions, pending: Pending) => Promise<T>,
-    seconds = this.peer.timeoutSeconds(),
+    seconds = this.peer.timeout() ?? TIMEOUT_SECONDS,
   ): Promise<T> {
     const deadline = new Deadline(seconds);
     const signal = AbortSignal.any([caller.signal, deadline.signal, this.#closed.signal]);
-    const pending = { chat: caller.chat, progress: caller.progress, signal, deadline };
+    const show = caller.progress && paced(caller.progress, this.peer.host.redactor, signal);
+    const pending = { chat: caller.chat, progress: show, signal, deadline };
     const onprogress: RequestOptions['onprogress'] = ({ message, progress, total }) => {
       deadline.extend();
-      caller.progress?.(message ?? `${progress}${total ? ` of ${total}` : ''}`);
+      show?.(message ?? `${progress}${total ? ` of ${total}` : ''}`);
     };
     this.#requests.pending.add(pending);
     const answer = send({ signal, timeout: NO_TIMEOUT, onprogress }, pending);
@@ -206,4 +226,8 @@ export class Connection extends EventEmitter<{ lost: [cause: unknown]; listChang
       this.#underWay.delete(answer);
     }
   }
+}
+
+function startSeconds(peer: Peer): number {
+  return Math.max(START_SECONDS, peer.timeout() ?? 0);
 }

@@ -37,14 +37,15 @@ export function toToolResult(server: string, result: RawResult, warning?: string
 }
 
 export function toContent(server: string, raw: unknown): Content[] {
+  if (typeof raw === 'string') return [text(raw)];
   const { data: known } = block.safeParse(raw);
   switch (known?.type) {
     case 'text':
       return [text(known.text)];
     case 'image':
-      return [{ type: 'image', data: Buffer.from(known.data, 'base64') }];
+      return [{ type: 'image', data: decode(known.data) }];
     case 'audio':
-      return [leftOut('Audio', known.mimeType, Buffer.from(known.data, 'base64'))];
+      return [leftOut('Audio', known.mimeType, decode(known.data))];
     case 'resource':
       return [text(`[Resource ${known.resource.uri}]`), resourceContent(known.resource)];
     case 'resource_link': {
@@ -54,7 +55,7 @@ export function toContent(server: string, raw: unknown): Content[] {
       ];
     }
     default: {
-      const type = JSON.stringify(isJsonObject(raw) ? raw.type : typeof raw);
+      const type = JSON.stringify(isJsonObject(raw) ? (raw.type ?? null) : typeof raw);
       return [text(`[A block of type ${type} was left out: it is malformed, or of an unknown kind.]`)];
     }
   }
@@ -62,11 +63,16 @@ export function toContent(server: string, raw: unknown): Content[] {
 
 export function resourceContent({ mimeType, text: written, blob }: z.infer<typeof resource>): Content {
   if (typeof written === 'string') return text(written);
-  const data = Buffer.from(blob ?? '', 'base64');
-  const type = mimeType ?? '';
+  const data = decode(blob ?? '');
+  const type = mimeType?.toLowerCase() ?? '';
   if (/^text\/|[/+](json|xml|yaml)\b/.test(type)) return text(data.toString());
   if (type.startsWith('image/')) return { type: 'image', data };
-  return type === 'application/pdf' ? { type: 'document', data } : leftOut('Binary data', mimeType, data);
+  return type.startsWith('application/pdf') ? { type: 'document', data } : leftOut('Binary data', mimeType, data);
+}
+
+/** Servers often send a data URL where bare base64 belongs. */
+function decode(base64: string): Buffer {
+  return Buffer.from(base64.replace(/^data:[^,]*,/, ''), 'base64');
 }
 
 function leftOut(what: string, mimeType: string | null | undefined, data: Buffer): Content {

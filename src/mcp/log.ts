@@ -4,10 +4,12 @@ import type { Redactor } from '../text/redactor';
 
 const LINES_KEPT = 500;
 const LONGEST_LINE = 2_000;
+const LINES_A_SECOND = 1_000;
 
 /** The latest of what a server wrote and what happened to it, with secrets masked. */
 export class ServerLog extends EventEmitter<{ line: [string] }> {
   readonly #lines: string[] = [];
+  #second = { since: 0, lines: 0 };
 
   constructor(private readonly redactor: Redactor) {
     super();
@@ -21,7 +23,15 @@ export class ServerLog extends EventEmitter<{ line: [string] }> {
   add(text: string): string {
     const line = clip(this.redactor.mask(text), LONGEST_LINE);
     if (this.#lines.push(line) > LINES_KEPT) this.#lines.shift();
-    this.emit('line', line);
+    this.#pass(line);
     return line;
+  }
+
+  /** A flood must not swamp whatever shows the log. */
+  #pass(line: string): void {
+    if (Date.now() - this.#second.since >= 1_000) this.#second = { since: Date.now(), lines: 0 };
+    const surplus = ++this.#second.lines - LINES_A_SECOND;
+    if (surplus <= 0) this.emit('line', line);
+    else if (surplus === 1) this.emit('line', `Over ${LINES_A_SECOND} lines came in one second. The rest are skipped.`);
   }
 }

@@ -1,11 +1,7 @@
 import { EventEmitter } from 'node:events';
-import { mkdtempSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { Redactor } from '../text/redactor';
 import type { ConsentRequest } from '../protocol/updates';
 import type { AbsentServer, Tool, ToolSource } from '../tools/tool';
-import { launchKey, optionsOf, parseConfig, type ServerEntry } from './config';
+import { launchKey, optionsOf, type ServerEntry } from './config';
 import type { RegistryHost } from './host';
 import { resourceTools } from './resource-tools';
 import { Server } from './server';
@@ -28,20 +24,9 @@ export class ServerRegistry extends EventEmitter<{ change: []; traffic: [Overhea
 
   private readonly host: RegistryHost;
 
-  constructor(host: Pick<RegistryHost, 'consent' | 'env' | 'isTrusted'> & Partial<RegistryHost>) {
+  constructor(host: RegistryHost) {
     super();
-    const unsupported = () => Promise.reject(new Error('This window cannot open a browser or keep a sign-in.'));
-    this.host = {
-      storage: host.storage ?? mkdtempSync(join(tmpdir(), 'patchbay-')),
-      redactor: new Redactor(),
-      oauth: { secrets: { get: async () => undefined, store: unsupported, delete: unsupported }, listen: unsupported },
-      resolve: async ({ value }) => parseConfig(value),
-      describe: ({ value, folder }) => `${JSON.stringify(value, null, 2)}\nFolder: ${folder}`,
-      roots: () => [],
-      openUrl: unsupported,
-      ...host,
-      overhear: (overheard) => this.emit('traffic', overheard),
-    };
+    this.host = { ...host, overhear: (overheard) => this.emit('traffic', overheard) };
   }
 
   get servers(): Server[] {

@@ -17,11 +17,13 @@ export interface Pending extends Caller {
   readonly deadline: Deadline;
 }
 
-const USER_REFUSED = -1;
+const REFUSED = -1;
+const MOST_OPEN_QUESTIONS = 10;
 
 /** Answers what a server asks of its client. */
 export class ServerRequests {
   readonly pending = new Set<Pending>();
+  #open = 0;
 
   constructor(
     private readonly server: string,
@@ -55,7 +57,7 @@ export class ServerRequests {
     }));
     const request = { server, system: params.systemPrompt, messages, maxTokens: params.maxTokens };
     const sample = await this.#inChat(withdrawn, ({ chat, signal }) => chat.sample(request, signal));
-    if (!sample) throw new ProtocolError(USER_REFUSED, 'The user did not allow this sampling request.');
+    if (!sample) throw new ProtocolError(REFUSED, 'The user did not allow this sampling request.');
     const { text, model, cutShort } = sample;
     return {
       role: 'assistant',
@@ -72,11 +74,14 @@ export class ServerRequests {
   ): Promise<T | undefined> {
     const chat = [...this.pending].findLast((request) => request.chat)?.chat;
     if (!chat) return undefined;
+    if (this.#open >= MOST_OPEN_QUESTIONS)
+      throw new ProtocolError(REFUSED, `At most ${MOST_OPEN_QUESTIONS} questions may wait for the user at once.`);
     const waiting = [...this.pending].filter((request) => request.chat?.id === chat.id);
     const abandoned = new AbortController();
     for (const { signal } of waiting)
       signal.addEventListener('abort', () => waiting.every((other) => other.signal.aborted) && abandoned.abort());
-    const answer = ask({ chat, signal: AbortSignal.any([withdrawn, abandoned.signal]) });
+    this.#open++;
+    const answer = ask({ chat, signal: AbortSignal.any([withdrawn, abandoned.signal]) }).finally(() => this.#open--);
     await Promise.all(waiting.map(({ deadline }) => deadline.pausedFor(() => answer)));
     return answer;
   }

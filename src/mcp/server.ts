@@ -1,9 +1,6 @@
-import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompleteRequestParams } from '@modelcontextprotocol/client';
 import { digest } from '../storage/digest';
-import { Records } from '../storage/records';
-import { describeError } from '../text/errors';
 import type { Content, Tool } from '../tools/tool';
 import type { Caller } from './caller';
 import { launchKey, optionsOf, type ServerConfig, type ServerEntry } from './config';
@@ -11,6 +8,7 @@ import type { Connection, PromptMessage } from './connection';
 import { untilAborted } from './deadline';
 import { SessionExpired, SignInRequired, type Challenge } from './errors';
 import type { RegistryHost } from './host';
+import { ListCache } from './list-cache';
 import type { Listing } from './listing';
 import { ServerLog } from './log';
 import { Account } from './oauth/account';
@@ -20,7 +18,6 @@ import { Supervisor, type ServerState } from './supervisor';
 
 export type { ServerState };
 
-const TIMEOUT_SECONDS = 300;
 /** One request may need a sign-in and then a wider scope. A server that asks for more will never be content. */
 const MOST_SIGN_INS = 2;
 
@@ -30,7 +27,7 @@ export class Server {
   config?: ServerConfig;
   signedIn = false;
   readonly log: ServerLog;
-  readonly #cache: Records<Listing>;
+  readonly #cache: ListCache;
   readonly #supervisor: Supervisor;
   readonly #tools = new ServerTools((caller, work) => this.#use(caller, work));
   readonly #disposed = new AbortController();
@@ -50,7 +47,7 @@ export class Server {
     predecessor: Promise<unknown>,
   ) {
     this.log = new ServerLog(host.redactor);
-    this.#cache = new Records(join(host.storage, 'listings'));
+    this.#cache = new ListCache(host.storage, this.log);
     const open = (stopped: AbortSignal) => this.#open(stopped);
     const list = (connection: Connection, stopped: AbortSignal) => this.#list(connection, stopped);
     this.#supervisor = new Supervisor({ log: this.log, open, list, changed }, predecessor);
@@ -199,19 +196,15 @@ export class Server {
     const [config, { Connection }] = await Promise.all([this.#resolve(), import('./connection')]);
     const { host, log } = this;
     const { name, folder } = this.entry;
-    const timeoutSeconds = () => optionsOf(this.entry).timeout ?? TIMEOUT_SECONDS;
+    const timeout = () => optionsOf(this.entry).timeout;
     const known = { account: this.#account, era: this.#listing?.era };
-    return Connection.open({ name, config, folder, env: host.env, host, log, timeoutSeconds, ...known }, stopped);
+    return Connection.open({ name, config, folder, env: host.env, host, log, timeout, ...known }, stopped);
   }
 
   async #list(connection: Connection, stopped: AbortSignal): Promise<void> {
     const listing = await connection.list(stopped);
     this.#show(listing);
-    try {
-      this.#cache.set(this.#cacheKey, listing);
-    } catch (error) {
-      this.log.add(`Its lists could not be cached: ${describeError(error)}`);
-    }
+    this.#cache.set(this.#cacheKey, listing);
   }
 
   #show(listing: Listing | undefined): void {

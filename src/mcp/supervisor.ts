@@ -1,6 +1,7 @@
 import { describeError } from '../text/errors';
 import type { Connection } from './connection';
 import { SignInRequired, type Challenge } from './errors';
+import { ListFollower } from './list-follower';
 import type { ServerLog } from './log';
 
 export type ServerState =
@@ -25,7 +26,6 @@ interface Run {
 const RESTART_DELAYS_MS = [250, 1_000, 4_000, 15_000];
 /** A server that ran this long before it was lost is not in a crash loop. */
 const STABLE_MS = 60_000;
-const NOTICE_DELAY_MS = 100;
 
 /** Holds at most one connection to a server: opens it on demand, restores it after a crash, and closes it. */
 export class Supervisor {
@@ -64,6 +64,7 @@ export class Supervisor {
   /** The next request gets a new connection. Those under way on this one still get their answers. */
   retire(connection: Connection, state: ServerState = { name: 'idle' }): void {
     if (this.#run?.connection !== connection) return;
+    this.#run.stop.abort(new Error('The connection was replaced.'));
     this.#run = undefined;
     this.#retired.add(connection);
     void connection.drained().then(async () => {
@@ -90,11 +91,13 @@ export class Supervisor {
     try {
       await earlier;
       const connection = (run.connection = await this.server.open(signal));
-      let isStale = false;
-      connection.on('listChanged', () => (isStale = true));
-      await this.server.list(connection, signal);
-      // Servers add tools as soon as they know what their client can do.
-      if (isStale) await this.server.list(connection, signal);
+      const lists = new ListFollower(
+        () => this.server.list(connection, signal),
+        (error) => this.server.log.add(describeError(error)),
+        signal,
+      );
+      connection.on('listChanged', () => lists.changed());
+      await lists.start();
       signal.throwIfAborted();
       this.#watch(run, connection);
       this.become({ name: 'running' });
@@ -112,13 +115,6 @@ export class Supervisor {
       if (Date.now() - since > STABLE_MS) this.#crashes = 0;
       this.#recover(this.failure(cause).reason);
     });
-    let notice: NodeJS.Timeout | undefined;
-    const relist = async () => {
-      notice = undefined;
-      if (this.#run !== run) return;
-      await this.server.list(connection, run.stop.signal).catch((error) => this.server.log.add(describeError(error)));
-    };
-    connection.on('listChanged', () => (notice ??= setTimeout(relist, NOTICE_DELAY_MS)));
   }
 
   #recover(reason: string): void {

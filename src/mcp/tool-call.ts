@@ -15,6 +15,7 @@ import { describeError } from '../text/errors';
 import { ToolError, type JsonObject } from '../tools/tool';
 import { anyResult } from './client';
 import type { RawResult } from './content';
+import { mayHoldQuotedIntegers } from './exact-integers';
 import type { ListedTool } from './listing';
 import type { Pending, ServerRequests } from './server-requests';
 
@@ -81,7 +82,7 @@ export class ToolCall {
       this.client.request({ method, params: { ...params, ...more } }, anyResult, { signal, timeout });
     try {
       let task = first;
-      for (; task.status === 'working' || (isModern && task.status === 'input_required');) {
+      while (task.status === 'working' || (isModern && task.status === 'input_required')) {
         this.pending.deadline.extend();
         this.pending.progress?.(task.statusMessage ?? 'Working');
         const inputResponses = await this.#answer(task);
@@ -124,7 +125,7 @@ export async function checkOutput({ outputSchema }: ListedTool, result: RawResul
   try {
     const { validate } = fromJsonSchema(outputSchema as JsonSchemaType)['~standard'];
     const { issues } = await validate(result.structuredContent);
-    if (!issues) return undefined;
+    if (!issues || mayHoldQuotedIntegers(result.structuredContent)) return undefined;
     return clip(`This result does not fit the tool's output schema: ${issues[0]?.message}`, LONGEST_WARNING);
   } catch (error) {
     return clip(`This result was not checked, since its schema is broken: ${describeError(error)}`, LONGEST_WARNING);

@@ -37,6 +37,7 @@ try {
 console.error(server.log.text);
 await registry.dispose();
 
-function example({ inputSchema: { properties = {}, required = [] } }) {
+function example({ name: tool, inputSchema: { properties = {}, required = [] } }) {
+  if (tool === 'json_schema_echo') return { schema: server.tools[0].inputSchema };
   return Object.fromEntries(required.map((name) => [name, properties[name]?.type === 'string' ? 'text' : 2]));
 }

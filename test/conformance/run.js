@@ -7,7 +7,8 @@ import { build } from 'esbuild';
 import { findEditor } from '../support/editor/install.js';
 import { cleanEnvironment, scratchFolder } from '../support/scratch.js';
 
-const REVISIONS = ['2026-07-28', '2025-11-25'];
+/** How many scenarios each revision requires. */
+const REQUIRED = { '2026-07-28': 32, '2025-11-25': 18 };
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 const suite = here('../../node_modules/@modelcontextprotocol/conformance/dist/index.js');
 
@@ -35,8 +36,17 @@ await build({
 
 const node = await newerNode();
 const env = { ...cleanEnvironment(), ELECTRON_RUN_AS_NODE: '1' };
-for (const revision of REVISIONS) {
+for (const [revision, required] of Object.entries(REQUIRED)) {
   const options = ['--command', 'node client.mjs', '--requirements', revision, '--timeout', '120000'];
   const args = ['--require', here('../support/loopback.cjs'), suite, 'client', ...options];
-  if (spawnSync(node, args, { cwd: folder, env, stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+  const { status, stdout, stderr } = spawnSync(node, args, { cwd: folder, env, encoding: 'utf8' });
+  const [all, unscored = ''] = stdout.split('Not scored');
+  const passed = all.match(/(?<=^✓ )\S+(?=: [1-9]\d* passed, 0 failed$)/gm) ?? [];
+  const scored = passed.filter((scenario) => !unscored.includes(` ${scenario} `));
+  if (status !== 0 || scored.length !== required) {
+    console.error(stderr, stdout);
+    process.exitCode = 1;
+  }
+  console.log(`${revision}: ${scored.length} of ${required} required scenarios pass.`);
+  for (const line of unscored.match(/^ +[✓✗].*/gm) ?? []) console.log(`${line}, not required`);
 }

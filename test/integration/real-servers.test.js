@@ -1,13 +1,10 @@
 import assert from 'node:assert/strict';
-import { fork } from 'node:child_process';
-import { once } from 'node:events';
-import { fileURLToPath } from 'node:url';
 import { call, search } from '../support/fake-api/index.js';
 import { DIALECTS, useHosts } from '../support/host.js';
 import { listedServer } from '../support/listed-server.js';
 import { lastResults } from '../support/probes.js';
-import { cleanEnvironment, until } from '../support/scratch.js';
-import { everythingServer } from '../support/servers.js';
+import { until } from '../support/scratch.js';
+import { everythingServer, useListening } from '../support/servers.js';
 
 const script = (source) => ({ command: process.execPath, args: ['-e', source] });
 
@@ -37,21 +34,11 @@ describe('a server that fails', () => {
 
 describe('a server over Streamable HTTP', () => {
   const start = useHosts();
-  let child, url;
-
-  before(async () => {
-    const [program, ...args] = everythingServer('streamableHttp').args;
-    const execArgv = ['--require', fileURLToPath(new URL('../support/loopback-only.cjs', import.meta.url))];
-    child = fork(program, args, { execArgv, env: { ...cleanEnvironment(), PORT: '0' }, stdio: 'ignore' });
-    const [{ address, port }] = await once(child, 'message');
-    assert.equal(address, '127.0.0.1');
-    url = `http://${address}:${port}/mcp`;
-  });
-  after(() => child.kill('SIGKILL'));
+  const remote = useListening(everythingServer('streamableHttp'));
 
   for (const dialect of DIALECTS) {
     it(`is searched, approved and called (${dialect})`, async () => {
-      const host = await start({ dialect, servers: { remote: { url } } });
+      const host = await start({ dialect, servers: { remote } });
       host.api.script(search('remote__get-sum'), call('remote__get-sum', { a: 40, b: 2 }));
       await host.chat.send('Add them');
       assert.equal((await host.answer()).server, 'remote');

@@ -3,6 +3,7 @@
 const { prototype } = require('node:net').Server;
 
 const bind = prototype._listen2;
-prototype._listen2 = function (address, port, family, ...rest) {
-  return address ? bind.call(this, address, port, family, ...rest) : bind.call(this, '127.0.0.1', port, 4, ...rest);
+prototype._listen2 = function (_address, port, _family, ...rest) {
+  this.once('listening', () => process.send?.(this.address()));
+  return bind.call(this, '127.0.0.1', port, 4, ...rest);
 };

@@ -50,7 +50,7 @@ export function makeRegistry(host) {
     oauth: {
       clientMetadataUrl: host.clientMetadataUrl,
       secrets: {
-        get: async (key) => vault.get(key),
+        get: async (key) => host.vault.get(key),
         store: async (key, value) => void vault.set(key, value),
         delete: async (key) => void vault.delete(key),
       },

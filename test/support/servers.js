@@ -1,5 +1,8 @@
 // Entries for the real MCP servers that tests use.
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { cleanEnvironment } from './scratch.js';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const published = (name, ...args) => ({
@@ -16,3 +19,17 @@ export const fixtureServer = (name, ...args) => ({
   command: process.execPath,
   args: [inRepository(`test/support/fixtures/${name}.js`), ...args],
 });
+
+/** Call it inside `describe`. It runs a Node server on a loopback port for those tests, and gives the entry to reach it. */
+export function useListening({ args: [program, ...args] }, path = '/mcp') {
+  const entry = {};
+  let child;
+  before(async () => {
+    const execArgv = ['--require', inRepository('test/support/loopback.cjs')];
+    child = fork(program, args, { execArgv, env: { ...cleanEnvironment(), PORT: '0' }, stdio: 'ignore' });
+    const [{ address, port }] = await once(child, 'message');
+    entry.url = `http://${address}:${port}${path}`;
+  });
+  after(() => child.kill('SIGKILL'));
+  return entry;
+}

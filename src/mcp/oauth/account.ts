@@ -1,7 +1,9 @@
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } from '@modelcontextprotocol/client';
-import { digest } from '../../storage/digest';
+import { digest, sha256 } from '../../storage/digest';
 import { makePrivateFolder } from '../../storage/private-files';
+import { Records } from '../../storage/records';
 import type { Redactor } from '../../text/redactor';
 import type { HttpConfig, ServerEntry } from '../config';
 import type { Secrets } from '../host';
@@ -18,12 +20,17 @@ export interface Credentials {
   tokens?: OAuthTokens;
 }
 
+const VERSION = 1;
+/** How long secret storage gets to show what another window wrote. */
+const CATCH_UP = { tries: 100, everyMs: 50 };
 /** Longer than the 10 s after which the lock of a window that died goes stale, and than a refresh may take. */
 const LOCK_RETRIES = { retries: 200, minTimeout: 20, maxTimeout: 250 };
 
 /** One server entry's sign-in, shared by all windows. A workspace's entry never gets that of a namesake. */
 export class Account {
   readonly #key: string;
+  /** A hash of what was last stored. Unlike a secret, a file is seen by every window at once. */
+  readonly #latest: Records<string>;
 
   constructor(
     { name, scope, folder }: ServerEntry,
@@ -31,29 +38,55 @@ export class Account {
     private readonly host: { secrets: Secrets; storage: string; redactor: Redactor },
   ) {
     this.#key = `oauth-${digest([name, config.url, config.oauth?.clientId, scope === 'workspace' && folder])}`;
+    this.#latest = new Records(join(host.storage, 'sign-ins'));
   }
 
   async read(): Promise<Credentials | undefined> {
-    const stored = await this.host.secrets.get(this.#key);
-    return stored ? this.#masked(JSON.parse(stored) as Credentials) : undefined;
+    return this.#parse(await this.host.secrets.get(this.#key));
   }
 
   /** Changes the credentials, one window at a time. `change` sees what the last one left. */
   async update(change: (current?: Credentials) => Promise<Credentials | undefined>): Promise<Credentials | undefined> {
-    const { secrets, storage } = this.host;
+    const { storage } = this.host;
     const { lock } = await import('proper-lockfile');
     makePrivateFolder(join(storage, 'locks'));
     // A lock is lost when the machine sleeps, and the default answer to that is an uncaught error.
     const options = { realpath: false, retries: LOCK_RETRIES, onCompromised() {} };
     const release = await lock(join(storage, 'locks', this.#key), options);
     try {
-      const current = await this.read();
+      const current = await this.#readLatest();
       const next = await change(current);
-      if (!next) await secrets.delete(this.#key);
-      else if (next !== current) await secrets.store(this.#key, JSON.stringify(this.#masked(next)));
+      if (!next || next !== current) await this.#write(next);
       return next;
     } finally {
       await release().catch(() => {});
+    }
+  }
+
+  /** A window's copy of secret storage lags, and a refresh token that is spent twice can end the whole sign-in. */
+  async #readLatest(): Promise<Credentials | undefined> {
+    const latest = this.#latest.get(this.#key);
+    for (let tries = 1; ; tries++) {
+      const stored = (await this.host.secrets.get(this.#key)) ?? '';
+      if (!latest || !stored || sha256(stored) === latest || tries === CATCH_UP.tries) return this.#parse(stored);
+      await sleep(CATCH_UP.everyMs);
+    }
+  }
+
+  async #write(credentials: Credentials | undefined): Promise<void> {
+    const { secrets } = this.host;
+    const stored = credentials ? JSON.stringify({ ...this.#masked(credentials), version: VERSION }) : '';
+    await (stored ? secrets.store(this.#key, stored) : secrets.delete(this.#key));
+    this.#latest.set(this.#key, sha256(stored));
+  }
+
+  /** What is damaged, or from a later release, counts as signed out. */
+  #parse(stored = ''): Credentials | undefined {
+    try {
+      const { version, ...credentials } = JSON.parse(stored) as Credentials & { version: number };
+      return version === VERSION ? this.#masked(credentials) : undefined;
+    } catch {
+      return undefined;
     }
   }
 

@@ -47,10 +47,7 @@ export function authorizedFetch(account: Account): FetchLike {
 async function replaceToken(account: Account, refused: string): Promise<string | undefined> {
   const credentials = await account.update(async (current) => {
     if (current?.tokens?.access_token !== refused) return current;
-    const tokens = await refresh(current);
-    // Secret storage can lag behind another window's refresh, whose tokens must not be lost.
-    const latest = await account.read();
-    return tokens || latest?.tokens?.access_token === refused ? { ...current, tokens } : latest;
+    return { ...current, tokens: await refresh(current) };
   });
   return credentials?.tokens?.access_token;
 }

@@ -8,8 +8,6 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { SessionExpired } from '../errors';
-import { keepResultDigits } from '../exact-integers';
-import { Lines, LONGEST_MESSAGE, TOO_LONG } from './lines';
 
 export interface Endpoint {
   url: string;
@@ -31,7 +29,7 @@ export class HttpTransport extends StreamableHTTPClientTransport {
   readonly #unanswered = new Set<RequestId | undefined>();
 
   constructor({ url, headers, fetch }: Endpoint) {
-    super(new URL(url), { requestInit: { headers }, fetch: examined(fetch), reconnectionOptions: RECONNECTION });
+    super(new URL(url), { requestInit: { headers }, fetch: noticingExpiry(fetch), reconnectionOptions: RECONNECTION });
     this.onmessage = (message) => {
       if (!('method' in message)) this.#unanswered.delete(message.id);
     };
@@ -58,50 +56,22 @@ export class HttpTransport extends StreamableHTTPClientTransport {
 /** The HTTP+SSE transport of 2024, whose session lasts only as long as its stream. */
 export class SseTransport extends SSEClientTransport {
   constructor({ url, headers, fetch }: Endpoint) {
-    super(new URL(url), { requestInit: { headers }, fetch: examined(fetch) });
+    super(new URL(url), { requestInit: { headers }, fetch });
     this.onerror = (error) => {
       if (error instanceof SseError) setImmediate(() => void this.close());
     };
   }
 }
 
-/** Spots an expired session, and gets at a message's text before the SDK parses it. */
-function examined(fetch: FetchLike): FetchLike {
+function noticingExpiry(fetch: FetchLike): FetchLike {
   return async (url, init) => {
     const response = await fetch(url, init);
     if (new Headers(init?.headers).has('mcp-session-id') && (await forgotSession(response))) throw new SessionExpired();
-    if (!response.ok || !response.body) return response;
-    const isStream = /event-stream/i.test(response.headers.get('content-type') ?? '');
-    const text = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(isStream ? events() : wholeMessage());
-    return new Response(text.pipeThrough(new TextEncoderStream()), response);
+    return response;
   };
 }
 
 /** The specification says 404. Servers built from the SDK's examples say 400. */
 async function forgotSession(response: Response): Promise<boolean> {
   return response.status === 404 || (response.status === 400 && /session/i.test(await response.clone().text()));
-}
-
-function events(): TransformStream<string, string> {
-  const lines = new Lines(LONGEST_MESSAGE);
-  return new TransformStream({
-    transform(text, output) {
-      for (const line of lines.push(text)) {
-        if (line.length > LONGEST_MESSAGE) throw new Error(TOO_LONG);
-        output.enqueue(`${line.startsWith('data:') ? `data:${keepResultDigits(line.slice('data:'.length))}` : line}\n`);
-      }
-    },
-    flush: (output) => output.enqueue(lines.flush()),
-  });
-}
-
-function wholeMessage(): TransformStream<string, string> {
-  let message = '';
-  return new TransformStream({
-    transform(text) {
-      message += text;
-      if (message.length > LONGEST_MESSAGE) throw new Error(TOO_LONG);
-    },
-    flush: (output) => output.enqueue(keepResultDigits(message)),
-  });
 }

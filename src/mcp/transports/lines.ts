@@ -17,6 +17,3 @@ export class Lines {
     return rest;
   }
 }
-
-export const LONGEST_MESSAGE = 64_000_000;
-export const TOO_LONG = 'It sent a message of over 64 million characters.';

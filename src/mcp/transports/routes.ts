@@ -3,20 +3,20 @@ import {
   ProtocolError,
   SdkError,
   SdkErrorCode,
-  SdkHttpError,
   SseError,
   type FetchLike,
   type Transport,
 } from '@modelcontextprotocol/client';
 import { programEnvironment } from '../../processes/environment';
-import { clip } from '../../text/clip';
 import type { HttpConfig, ServerConfig, StdioConfig } from '../config';
 import { SignInRequired } from '../errors';
 import type { Era } from '../listing';
 import type { ServerLog } from '../log';
 import type { Account } from '../oauth/account';
 import { authorizedFetch } from '../oauth/tokens';
+import { withMessagesRead } from './bodies';
 import { HttpTransport, SseTransport } from './http';
+import { withAdvice } from './http-errors';
 import { StdioTransport } from './stdio';
 
 export interface Target {
@@ -40,14 +40,7 @@ export interface Route {
   mayBeWrong(cause: unknown): boolean;
 }
 
-const HTTP_PROBE_TIMEOUT_MS = 30_000;
-const LONGEST_HTTP_ERROR = 300;
-const HTTP_ADVICE: Record<number, string> = {
-  401: 'Check the key in the entry\'s "headers".',
-  403: 'Check that the account or key has access.',
-  404: 'Check the entry\'s "url".',
-  405: 'Check the entry\'s "url".',
-};
+const PROBE_TIMEOUT_MS = { local: 10_000, remote: 30_000 };
 
 /** In the order to try them. */
 export function routesTo(target: Target): Route[] {
@@ -58,16 +51,18 @@ export function routesTo(target: Target): Route[] {
 /** `initialize` goes first, since the newer probe ends or stalls many older servers, and newer ones refuse it cleanly. */
 function localRoutes({ command, args = [], env, cwd = '' }: StdioConfig, target: Target): Route[] {
   const launch = { command, args, env: programEnvironment(target.env, env), cwd: resolve(target.folder, cwd) };
-  const route = (mode: Route['mode']): Route => {
+  const route = (mode: Route['mode'], probeTimeoutMs?: number): Route => {
     const transport = new StdioTransport(launch, target.log);
     return {
       transport,
       mode,
+      probeTimeoutMs,
       explain: (error) => (error instanceof ProtocolError ? error : (transport.failure ?? error)),
       mayBeWrong: (cause) => mode === 'auto' || cause instanceof ProtocolError,
     };
   };
-  return target.era === 'modern' ? [route('auto'), route('legacy')] : [route('legacy'), route('auto')];
+  const asLastTime = target.era === 'modern' ? [route('auto', PROBE_TIMEOUT_MS.local)] : [];
+  return [...asLastTime, route('legacy'), route('auto')];
 }
 
 function remoteRoutes({ url, headers, type }: HttpConfig, { account }: Target): Route[] {
@@ -75,16 +70,26 @@ function remoteRoutes({ url, headers, type }: HttpConfig, { account }: Target): 
   const route = (Kind: typeof HttpTransport | typeof SseTransport, mode: Route['mode']): Route => {
     // While connecting, the SDK rewraps or drops what `fetch` throws.
     let thrown: unknown;
-    const watched: FetchLike = (...request) =>
-      send(...request).catch((error: unknown) => {
-        if (!request[1]?.signal?.aborted) thrown = error;
+    let overflow: Error | undefined;
+    const overflowed = (error: Error) => {
+      overflow = error;
+      // Left open, it would resume the stream and get the same message again.
+      transport.onclose?.();
+    };
+    const watched: FetchLike = async (url, init) => {
+      try {
+        return withMessagesRead(await send(url, init), overflowed);
+      } catch (error) {
+        if (!init?.signal?.aborted) thrown = error;
         throw error;
-      });
+      }
+    };
+    const transport: Transport = new Kind({ url, headers, fetch: watched });
     return {
-      transport: new Kind({ url, headers, fetch: watched }),
+      transport,
       mode,
-      probeTimeoutMs: HTTP_PROBE_TIMEOUT_MS,
-      explain: (error) => (isFromConnecting(error) && thrown) || withStatus(error),
+      probeTimeoutMs: PROBE_TIMEOUT_MS.remote,
+      explain: (error) => overflow ?? withAdvice((isFromConnecting(error) && thrown) || error),
       mayBeWrong: (cause) => !(cause instanceof SignInRequired),
     };
   };
@@ -97,10 +102,4 @@ function remoteRoutes({ url, headers, type }: HttpConfig, { account }: Target): 
 
 function isFromConnecting(error: unknown): boolean {
   return error instanceof SseError || (error instanceof SdkError && error.code === SdkErrorCode.EraNegotiationFailed);
-}
-
-function withStatus(error: unknown): unknown {
-  if (!(error instanceof SdkHttpError)) return error;
-  const advice = HTTP_ADVICE[error.status] ?? '';
-  return new Error(`It answered HTTP ${error.status}. ${advice}\n${clip(error.message, LONGEST_HTTP_ERROR)}`);
 }

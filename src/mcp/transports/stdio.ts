@@ -4,18 +4,13 @@ import { statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  deserializeMessage,
-  serializeMessage,
-  type JSONRPCMessage,
-  type Transport,
-} from '@modelcontextprotocol/client';
+import { serializeMessage, type JSONRPCMessage, type Transport } from '@modelcontextprotocol/client';
 import spawn from 'cross-spawn';
 import { AS_TREE, ProcessTree } from '../../processes/process-tree';
 import { tail } from '../../text/clip';
-import { keepResultDigits } from '../exact-integers';
 import type { ServerLog } from '../log';
-import { Lines, LONGEST_MESSAGE, TOO_LONG } from './lines';
+import { Lines } from './lines';
+import { LONGEST_MESSAGE, readMessages, TOO_LONG } from './messages';
 
 export interface Launch {
   command: string;
@@ -114,15 +109,12 @@ export class StdioTransport implements Transport {
       this.failure ??= new Error(TOO_LONG);
       return this.#tree?.signal('SIGKILL');
     }
-    let message;
-    try {
-      message = deserializeMessage(keepResultDigits(line));
-    } catch {
-      if (!this.#warned) this.log.add('The server writes text that is not MCP to stdout. It is logged and ignored.');
-      this.#warned = true;
-      return this.#note(line);
-    }
-    this.onmessage?.(message);
+    // Trimming drops the byte order mark that .NET and PowerShell programs start with.
+    const messages = readMessages(line.trimStart());
+    if (messages) return messages.forEach((message) => this.onmessage?.(message));
+    if (!this.#warned) this.log.add('The server writes text that is not MCP to stdout. It is logged and ignored.');
+    this.#warned = true;
+    this.#note(line);
   }
 
   #note(line: string): void {
