@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { Chats } from './agent/chats';
 import { ConversationStore } from './conversation/store';
 import { Account } from './editor/account';
+import { apps } from './editor/apps';
 import { computer } from './editor/computer';
 import { customTools, type RegisterTool } from './editor/custom-tools';
 import type { Core, Feature } from './editor/feature';
@@ -30,7 +31,7 @@ export interface PatchbayApi {
 
 const SEARCH_PATIENCE_MS = 15_000;
 
-const FEATURES = [permissions, files, shell, memory, instructions, skills, computer, servers, workbench, chatPanel];
+const FEATURES = [permissions, files, shell, memory, instructions, skills, computer, servers, workbench, chatPanel, apps];
 
 const features: Feature[] = [];
 

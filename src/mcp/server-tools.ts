@@ -30,7 +30,7 @@ export class ServerTools {
       (tool) =>
         !disabledTools?.includes(tool.name) &&
         (enabledTools?.includes(tool.name) ?? true) &&
-        !['nobody', 'app'].includes(audienceOf(tool)),
+        audienceOf(tool) !== 'nobody',
     );
     const previous = this.#byDefinition;
     this.#byDefinition = new Map(
