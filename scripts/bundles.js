@@ -66,7 +66,11 @@ export async function buildWorkers(outdir) {
 export function buildPanel(outdir) {
   return build({
     ...shared,
-    entryPoints: { main: 'src/webview/main.tsx', inspector: 'src/webview/inspector/main.tsx', app: 'src/webview/apps/main.tsx' },
+    entryPoints: {
+      main: 'src/webview/main.tsx',
+      inspector: 'src/webview/inspector/main.tsx',
+      app: 'src/webview/apps/main.tsx',
+    },
     outdir: join(outdir, 'webview'),
     target: 'chrome130',
     loader: { '.ttf': 'dataurl' },

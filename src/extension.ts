@@ -31,7 +31,19 @@ export interface PatchbayApi {
 
 const SEARCH_PATIENCE_MS = 15_000;
 
-const FEATURES = [permissions, files, shell, memory, instructions, skills, computer, servers, workbench, chatPanel, apps];
+const FEATURES = [
+  permissions,
+  files,
+  shell,
+  memory,
+  instructions,
+  skills,
+  computer,
+  servers,
+  workbench,
+  chatPanel,
+  apps,
+];
 
 const features: Feature[] = [];
 

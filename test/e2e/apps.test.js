@@ -254,18 +254,27 @@ describe('MCP Apps in the editor', () => {
     await show('app__show_offline');
     await isReady();
     let connections = 0;
-    const s = (await import('node:net')).createServer((c) => { connections++; c.on('error', () => {}); c.destroy(); });
+    const s = (await import('node:net')).createServer((c) => {
+      connections++;
+      c.on('error', () => {});
+      c.destroy();
+    });
     await once(s.listen(0, '127.0.0.1'), 'listening');
     const url = `http://127.0.0.1:${s.address().port}`;
     await editor.composer.click();
-    await inApp((b) => { b.innerHTML += '<input>'; setTimeout(() => b.querySelector('input').focus(), 6000); });
+    await inApp((b) => {
+      b.innerHTML += '<input>';
+      setTimeout(() => b.querySelector('input').focus(), 6000);
+    });
     await new Promise((r) => setTimeout(r, 7000));
     await editor.page.keyboard.type('abc');
     console.log('composer', await editor.composer.inputValue(), 'app', await app().locator('input').inputValue());
-    await inApp((b, url) => { b.innerHTML += `<link rel=preconnect href="${url}"><iframe srcdoc="<script>document.write(typeof RTCPeerConnection)</script>">`; }, url);
+    await inApp((b, url) => {
+      b.innerHTML += `<link rel=preconnect href="${url}"><iframe srcdoc="<script>document.write(typeof RTCPeerConnection)</script>">`;
+    }, url);
     await new Promise((r) => setTimeout(r, 2000));
     console.log('preconnect', connections, 'nested', await app().frameLocator('iframe').locator('body').innerText());
-    await inApp((b, url) => void setTimeout(() => location.href = url), url);
+    await inApp((b, url) => void setTimeout(() => (location.href = url)), url);
     await new Promise((r) => setTimeout(r, 2000));
     console.log('after nav', connections);
     s.close();

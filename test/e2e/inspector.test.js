@@ -77,7 +77,10 @@ describe('the inspector in an editor with no key', () => {
     await inspector.run('it is [secret]');
     const traffic = inspector.page.getByRole('tabpanel', { name: 'Traffic' });
     await editor.until(async () => {
-      const request = traffic.locator('details').filter({ hasText: /tools\/call\s*request/ }).last();
+      const request = traffic
+        .locator('details')
+        .filter({ hasText: /tools\/call\s*request/ })
+        .last();
       for (const fold of await request.locator('xpath=descendant-or-self::details[not(@open)]/summary').all())
         await fold.click();
       return (await request.innerText()).includes('it is [secret]');

@@ -15,7 +15,9 @@ describe('the composer', () => {
       'private.txt': 'not for Claude',
       'scratch.txt': '',
     },
-    homeFiles: { '.claude/skills/haiku/SKILL.md': '---\nname: haiku\ndescription: Writes haiku\n---\nCount syllables.' },
+    homeFiles: {
+      '.claude/skills/haiku/SKILL.md': '---\nname: haiku\ndescription: Writes haiku\n---\nCount syllables.',
+    },
     settings: {
       'patchbay.mcpServers': { demo: everythingServer() },
       'patchbay.permissions': { deny: ['read(private.txt)'] },
@@ -197,7 +199,9 @@ describe('the composer', () => {
   it('copies and inserts code, and opens a file at its line', async () => {
     await converse(editor, 'Show me', 'See `basket.txt:3`.\n\n```js\nlet inserted;\n```');
     await editor.button('Copy code').click();
-    await editor.until(async () => (await editor.page.evaluate(() => navigator.clipboard.readText())) === 'let inserted;');
+    await editor.until(
+      async () => (await editor.page.evaluate(() => navigator.clipboard.readText())) === 'let inserted;',
+    );
     await editor.panel.getByRole('link', { name: 'basket.txt:3' }).click();
     await editor.page.locator('.statusbar').getByText('Ln 3, Col 1').waitFor();
     await openFile(editor, 'scratch.txt');

@@ -32,7 +32,10 @@ for (const transport of ['stdio', 'http', 'sse']) {
       await host.registry.settled(120_000);
       const server = serverOf(host);
       const text = async (name, input) => (await useTool(host, name, input)).text;
-      assert.deepEqual(server.tools.map(({ name }) => name), ['add', 'badge', 'picture', 'fail', 'interview']);
+      assert.deepEqual(
+        server.tools.map(({ name }) => name),
+        ['add', 'badge', 'picture', 'fail', 'interview'],
+      );
       assert.equal(await text('add', { a: 41 }), '42');
       assert.equal(
         await text('badge', { person: { name: 'Zoë' }, tags: ['x'] }),

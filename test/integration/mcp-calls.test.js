@@ -62,7 +62,9 @@ describe('a call to a server', () => {
 
   it('keeps its result whatever the output schema says, and an error may have any shape', async () => {
     const tool = (name, id) => ({ name, inputSchema: {}, outputSchema: { type: 'object', properties: { id } } });
-    const host = await hostWith({ tools: [tool('dangling', { $ref: '#/nowhere' }), tool('typed', { type: 'number' })] });
+    const host = await hostWith({
+      tools: [tool('dangling', { $ref: '#/nowhere' }), tool('typed', { type: 'number' })],
+    });
     const give = async (name, result) => (await useTool(host, name, { result })).text;
     const structuredContent = { id: 'seven' };
     assert.match(await give('dangling', { structuredContent }), /^{"id":"seven"}\n.*schema is broken/);

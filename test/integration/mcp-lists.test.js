@@ -75,7 +75,12 @@ describe('the list cache', () => {
     await host.registry.settled(20_000);
     const { state, tools, resources, templates, prompts, hasResources } = serverOf(host);
     assert.deepEqual([state, hasResources], [{ name: 'idle' }, true]);
-    assert.deepEqual([tools, resources, templates, prompts].map(namesOf), [['find_notes'], ['Inbox'], ['Note'], ['tidy']]);
+    assert.deepEqual([tools, resources, templates, prompts].map(namesOf), [
+      ['find_notes'],
+      ['Inbox'],
+      ['Note'],
+      ['tidy'],
+    ]);
     const [{ description, inputSchema, readOnlyHint, serverInstructions }] = tools;
     assert.deepEqual(
       [description, inputSchema.required, readOnlyHint, serverInstructions, prompts[0].arguments],

@@ -37,7 +37,10 @@ describe('a server behind OAuth', () => {
     assert.deepEqual([server.state.name, host.browser.pages], ['needs sign-in', []]);
     await server.signIn();
     const [token] = issuer.tokens.keys();
-    assert.equal((await useTool(host, 'give', { result: { content: [] , structuredContent: { a: 1 } } })).text, '{"a":1}');
+    assert.equal(
+      (await useTool(host, 'give', { result: { content: [], structuredContent: { a: 1 } } })).text,
+      '{"a":1}',
+    );
     assert.ok(server.signedIn && [...host.vault.values()].join().includes(token));
     assert.equal(host.redactor.mask(token), '[secret]');
     for (const file of readdirSync(host.storage, { recursive: true }).filter((name) => /\.jsonl?$/.test(name)))
@@ -99,7 +102,10 @@ describe('a server behind OAuth', () => {
     await signIn();
     const other = await start({ after: host });
     await server.signOut();
-    assert.deepEqual([server.state.name, server.signedIn, server.tools, host.vault.size], ['needs sign-in', false, [], 0]);
+    assert.deepEqual(
+      [server.state.name, server.signedIn, server.tools, host.vault.size],
+      ['needs sign-in', false, [], 0],
+    );
     assert.deepEqual(readdirSync(join(host.storage, 'listings')), []);
     await assert.rejects(echoIn(other), /401 Unauthorized/);
   });

@@ -33,7 +33,10 @@ describe('a remote server', () => {
   it('that forgets its session gets one new one for all waiting calls, and each runs once', async () => {
     remote.sessions.clear();
     const results = await useTools(host, ['echo', { n: 1 }], ['echo', { n: 2 }], ['echo', { n: 3 }]);
-    assert.deepEqual(results.map(({ text }) => JSON.parse(text).n), [1, 2, 3]);
+    assert.deepEqual(
+      results.map(({ text }) => JSON.parse(text).n),
+      [1, 2, 3],
+    );
     assert.deepEqual([remote.count('initialize'), remote.count('echo')], [1, 3]);
   });
 
@@ -76,7 +79,8 @@ describe('a remote server', () => {
     assert.equal(remote.sessions.size, 0);
   });
 
-  const data = (id) => `{"jsonrpc":"2.0","id":${id},\n"result":{"structuredContent":[9223372036854775001]},"error":null}`;
+  const data = (id) =>
+    `{"jsonrpc":"2.0","id":${id},\n"result":{"structuredContent":[9223372036854775001]},"error":null}`;
   const event = (text) => `: ping\r\n\r\nid: 1\r\ndata: ${text.replaceAll('\n', '\r\ndata: ')}\r\n\r\n`;
   for (const [what, headers, wrap] of [
     ['a JSON body', JSON_BODY, String],

@@ -62,7 +62,10 @@ describe('ranking', () => {
   });
 
   it('puts a tool of that name first, whatever the name', async () => {
-    const name = fc.oneof(fc.constantFrom('the', 'Get', 'get', '__proto__', '#1', '天气'), fc.string({ unit: 'grapheme' }));
+    const name = fc.oneof(
+      fc.constantFrom('the', 'Get', 'get', '__proto__', '#1', '天气'),
+      fc.string({ unit: 'grapheme' }),
+    );
     const names = fc.uniqueArray(
       name.filter((text) => text.trim()),
       { selector: (text) => text.trim(), maxLength: 6 },

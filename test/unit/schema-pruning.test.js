@@ -67,7 +67,9 @@ describe('the schema that Claude is given', () => {
 
   it("loses a generator's filler", () => {
     const max = Number.MAX_SAFE_INTEGER;
-    const properties = { page_size: { title: 'Page Size', description: '', type: 'integer', minimum: -max, maximum: max } };
+    const properties = {
+      page_size: { title: 'Page Size', description: '', type: 'integer', minimum: -max, maximum: max },
+    };
     assert.deepEqual(forModel({ $schema: 'http://json-schema.org/draft-07/schema#', properties }), {
       type: 'object',
       properties: { page_size: { type: 'integer' } },

@@ -17,7 +17,7 @@ export async function startGuardedServer() {
     '/.well-known/oauth-authorization-server': () => ({
       issuer: origin,
       // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
-authorization_endpoint: `${origin.replace('127.0.0.1', 'issuer.localhost')}/authorize`,
+      authorization_endpoint: `${origin.replace('127.0.0.1', 'issuer.localhost')}/authorize`,
       token_endpoint: `${origin}/token`,
       registration_endpoint: `${origin}/register`,
       response_types_supported: ['code'],
