@@ -23,9 +23,9 @@ export function directory(catalogue: Catalogue): string {
   const fits = (line: string) => line.length < room && (room -= line.length + 1) >= 0;
   const own = [builtIn, custom]
     .filter((group) => group.length > 0)
-    .map((group) => {
+    .flatMap((group) => {
       const line = group.map(({ name }) => name).join(' ');
-      return fits(line) ? line : `${count(group.length, 'tool')} of no server`;
+      return [line, `${count(group.length, 'tool')} of no server`].find(fits) ?? [];
     });
   // Among hundreds of servers, the few that would fit say nothing about the rest.
   const servers = namedServers(catalogue) ? [...byServer(deferred).values()].map(serverLine) : [];
