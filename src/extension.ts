@@ -31,20 +31,6 @@ export interface PatchbayApi {
 
 const SEARCH_PATIENCE_MS = 15_000;
 
-const FEATURES = [
-  permissions,
-  files,
-  shell,
-  memory,
-  instructions,
-  skills,
-  computer,
-  servers,
-  workbench,
-  chatPanel,
-  apps,
-];
-
 const features: Feature[] = [];
 
 export function activate(context: vscode.ExtensionContext): PatchbayApi {
@@ -74,13 +60,15 @@ export function activate(context: vscode.ExtensionContext): PatchbayApi {
     consent: new Consent(storage),
     policy,
     redactor,
+    workers,
     features,
     changes,
   };
-  for (const feature of FEATURES) features.push(feature(core));
-  // Last, so that no custom tool takes the name of a built-in.
+  features.push(...[permissions, files, shell, memory, instructions, skills, computer].map((feature) => feature(core)));
+  const mcp = servers(core);
+  // After the built-ins, so that no custom tool takes the name of one.
   const custom = customTools(core);
-  features.push(custom);
+  features.push(mcp, custom, workbench(core, mcp.roster), chatPanel(core), apps(core));
 
   return {
     registerTool: custom.registerTool,

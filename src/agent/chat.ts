@@ -21,11 +21,8 @@ import { Turn, type Ending } from './turn';
 const LONGEST_MESSAGE = 1_000_000;
 
 /** A file, selection, image, resource, prompt or skill that goes with a message. */
-export interface Attachment {
-  label: string;
+export interface Attachment extends Omit<StoredAttachment, 'content'> {
   content: readonly Content[];
-  /** A topic under which its text outlives compaction. */
-  keepAs?: string;
 }
 
 /** A conversation and its running turn, if it has one. */
@@ -127,7 +124,7 @@ export class Chat {
     await Promise.allSettled([stopped, ...this.#outsideCalls]);
   }
 
-  async #store({ label, content, keepAs }: Attachment): Promise<StoredAttachment & Pick<Attachment, 'keepAs'>> {
+  async #store({ label, content, keepAs }: Attachment): Promise<StoredAttachment> {
     const shaper = new ResultShaper(this.conversation, this.services);
     const stored = await Promise.all(content.map((block) => shaper.store(block)));
     return { label, keepAs, content: stored.filter((block) => block.type !== 'text' || block.text.trim()) };

@@ -14,7 +14,7 @@ export const FORMAT_VERSION = 1;
 export type ChatEvent =
   | { type: 'chat'; version: number }
   | ({ type: 'segment' } & Segment)
-  | { type: 'user'; text: string; attachments?: (StoredAttachment & { keepAs?: string })[] }
+  | { type: 'user'; text: string; attachments?: StoredAttachment[] }
   /** Definitions for Anthropic's tool search to choose from. */
   | { type: 'tools-offered'; definitions: ToolDefinition[] }
   /** Told to Claude with the next request. A later note on the same topic supersedes it. */

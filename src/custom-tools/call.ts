@@ -1,13 +1,6 @@
-import { quote } from 'shell-quote';
-import { looksSecret } from '../mcp/config/secrets';
-import {
-  absolutePath,
-  expand,
-  expandKnown,
-  VariableError,
-  withHome,
-  type VariableScope,
-} from '../mcp/config/variables';
+import { looksSecret } from '../config/secrets';
+import { absolutePath, expand, expandKnown, VariableError, withHome, type VariableScope } from '../config/variables';
+import { spell } from '../permissions/shell/patterns';
 import { programEnvironment } from '../processes/environment';
 import { ToolError, type JsonObject, type PreparedCall } from '../tools/tool';
 import { fillCommand } from './command';
@@ -61,7 +54,7 @@ async function running(
     env: programEnvironment(scope.env, await real.texts(env)),
     stdin: stdin === undefined ? JSON.stringify(real.values) : real.covers(stdin) ? await real.text(stdin) : '',
   };
-  const text = (await fillCommand(template, open)).map(asShellWord).join(' ');
+  const text = spell(await fillCommand(template, open));
   return {
     effects: [{ kind: 'run', command: text, cwd, shell: 'bash' }],
     preview: { kind: 'command', text, cwd },
@@ -102,5 +95,3 @@ function rememberSecrets(values: Record<string, string> | undefined, scope: Vari
 /** Fills in only the variables that name a place. */
 const withPlaces = (text: string, scope: VariableScope) =>
   expandKnown(text, { ...scope, env: { HOME: withHome('~', scope.env) } });
-
-const asShellWord = (word: string) => (/^[\w@%+=:,./-]+$/.test(word) ? word : quote([word]));

@@ -1,4 +1,4 @@
-import { ConfigError } from '../mcp/config';
+import { ConfigError } from '../config/error';
 import { programName } from '../permissions/shell/patterns';
 import { isInterpreter, isShell, isWrapper } from '../permissions/shell/programs';
 import { ToolError } from '../tools/tool';

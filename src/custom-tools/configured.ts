@@ -1,5 +1,5 @@
+import { absolutePath, expandKnown, namesOf, type VariableScope } from '../config/variables';
 import { filesNamedBy } from '../mcp/config/describe';
-import { absolutePath, expandKnown, namesOf, type VariableScope } from '../mcp/config/variables';
 import { digest } from '../storage/digest';
 import { shown } from '../text/shown';
 import type { CustomEntry } from './entry';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { ConfigError } from '../mcp/config';
+import { ConfigError } from '../config/error';
 import { clip } from '../text/clip';
 import { InputSchema } from '../tools/schema/input-schema';
 import { isJsonObject, type ApiOptions, type Tool } from '../tools/tool';

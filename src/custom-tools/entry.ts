@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { ConfigError } from '../mcp/config';
+import { ConfigError } from '../config/error';
 import { checkCommand, type Command } from './command';
 import { DEFINITION, readShape, toDefinition, type Definition } from './definition';
 import { checkRequest, type RequestTemplate } from './request';

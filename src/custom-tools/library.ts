@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { VariableScope } from '../mcp/config/variables';
+import type { VariableScope } from '../config/variables';
 import type { Consent } from '../permissions/consent';
 import type { ConsentRequest } from '../protocol/updates';
 import { digest } from '../storage/digest';

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { asText } from './template';
 import { isJsonObject, textResult, type JsonObject, type RunContext, type Tool, type ToolResult } from '../tools/tool';
 import { DEFINITION, readShape, toDefinition, type WrittenDefinition } from './definition';
+import { asText } from './template';
 
 /** What another extension gives to `registerTool`. */
 export interface ExtensionTool extends WrittenDefinition {

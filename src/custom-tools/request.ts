@@ -1,4 +1,4 @@
-import { ConfigError } from '../mcp/config';
+import { ConfigError } from '../config/error';
 import { ToolError, type JsonObject } from '../tools/tool';
 import { argumentsIn, asText, lead, type Filling, type Parameters } from './template';
 

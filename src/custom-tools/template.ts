@@ -1,4 +1,4 @@
-import { ConfigError } from '../mcp/config';
+import { ConfigError } from '../config/error';
 import { mapValues } from '../tools/schema/walk';
 import { isJsonObject, ToolError, type JsonObject } from '../tools/tool';
 

@@ -1,16 +1,15 @@
 import * as vscode from 'vscode';
 import { ComputerUse } from '../computer/source';
-import { Workers } from '../tools/workers/workers';
 import type { Core, Feature } from './feature';
 import { userSetting } from './settings';
 
 const SETTING = 'patchbay.computerDisplay';
 const OPEN_SETTING = { label: 'Open Settings', command: 'workbench.action.openSettings', args: [SETTING] };
 
-export function computer({ context, catalogue, changes }: Core): Feature {
+export function computer({ context, catalogue, workers, changes }: Core): Feature {
   const { platform, env } = process;
   const machine = { platform, env, editorDisplay: vscode.env.remoteName ? undefined : env.DISPLAY };
-  const source = new ComputerUse(machine, new Workers(context.asAbsolutePath('dist')));
+  const source = new ComputerUse(machine, workers);
   const update = () => {
     source.use(userSetting<string>('computerDisplay').trim());
     changes.fire();

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
+import { namesOf } from '../config/variables';
 import { keyOf, ownerOf, type Configured } from '../custom-tools/configured';
 import { CustomTools, type Complaint } from '../custom-tools/library';
 import type { ExtensionTool } from '../custom-tools/registered';
-import { namesOf } from '../mcp/config/variables';
 import type { Problem } from '../protocol/updates';
 import { registerCommands } from './commands';
 import type { Core, Feature } from './feature';

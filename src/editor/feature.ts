@@ -6,6 +6,7 @@ import type { Policy } from '../permissions/policy';
 import type { ConsentRequest, Problem, ServerStatus } from '../protocol/updates';
 import type { Redactor } from '../text/redactor';
 import type { Catalogue } from '../tools/catalogue';
+import type { Workers } from '../tools/workers/workers';
 import type { Account } from './account';
 
 /** What every feature builds on. */
@@ -19,6 +20,7 @@ export interface Core {
   readonly consent: Consent;
   readonly policy: Policy;
   readonly redactor: Redactor;
+  readonly workers: Workers;
   readonly features: readonly Feature[];
   /** Fired when what a feature reports has changed. */
   readonly changes: vscode.EventEmitter<void>;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { InputDefinition, VariableScope } from '../mcp/config/variables';
+import type { InputDefinition, VariableScope } from '../config/variables';
 import type { Redactor } from '../text/redactor';
 
 /** The server or custom tool that a value was entered for. No other can read it. */

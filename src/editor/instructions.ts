@@ -4,7 +4,7 @@ import type { Problem } from '../protocol/updates';
 import { readInstructions } from '../tools/builtin/files/instructions';
 import type { Core, Feature } from './feature';
 import { documents } from './files/documents';
-import { windowWorkspace } from './files/workspace';
+import { windowWorkspace } from './workspace';
 
 export function instructions({ policy, changes }: Core): Feature {
   const workspace = windowWorkspace(policy);

@@ -7,8 +7,8 @@ import { count } from '../text/count';
 import type { Catalogue } from '../tools/catalogue';
 import { registerCommands } from './commands';
 import type { Core, Feature } from './feature';
-import { openFolders } from './files/workspace';
 import { scopedSetting } from './settings';
+import { openFolders } from './workspace';
 
 const SETTING = 'patchbay.permissions';
 const OPEN_RULES = { label: 'Open Settings', command: 'workbench.action.openSettings', args: [SETTING] };

@@ -23,6 +23,10 @@ export function userSetting<T>(key: string): T {
   return typeof globalValue === typeof defaultValue && globalValue !== null ? globalValue! : defaultValue!;
 }
 
+export async function saveSetting(key: string, value: unknown): Promise<void> {
+  await configuration().update(key, value, vscode.ConfigurationTarget.Global);
+}
+
 /** Each scope's value by itself, narrowest last. VS Code's merged value would blend a workspace's into the user's. */
 export function scopedSetting(key: string): Scoped[] {
   const { workspaceFolders: folders = [], workspaceFile, isTrusted } = vscode.workspace;

@@ -4,8 +4,8 @@ import { shellTools } from '../tools/builtin/shell';
 import { findShell } from '../tools/builtin/shell/program';
 import { Shells } from '../tools/builtin/shell/shell';
 import type { Core, Feature } from './feature';
-import { openFolders } from './files/workspace';
 import { userSetting } from './settings';
+import { openFolders } from './workspace';
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, string>> = { darwin: 'macOS', linux: 'Linux', win32: 'Windows' };
 

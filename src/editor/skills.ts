@@ -8,6 +8,9 @@ import { SkillLibrary } from '../skills/library';
 import { count } from '../text/count';
 import { registerCommands } from './commands';
 import type { Core, Feature } from './feature';
+import { openFolders } from './workspace';
+
+const roots = () => skillRoots(openFolders(), homedir());
 
 export function skills({ context, catalogue, changes }: Core): Feature {
   const library = new SkillLibrary({ roots, isTrusted: () => vscode.workspace.isTrusted });
@@ -56,11 +59,6 @@ function skippedSkills({ skipped }: SkillLibrary): Problem {
     text: skipped.map(({ file, reason }) => `${vscode.workspace.asRelativePath(file)}: ${reason}`).join('\n'),
     fix: { label: 'Show Skills', command: 'patchbay.showSkills' },
   };
-}
-
-function roots() {
-  const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-  return skillRoots(folders, homedir());
 }
 
 function watchRoots(changed: () => void): vscode.Disposable {

@@ -11,6 +11,7 @@ import {
   type VersionNegotiationOptions,
 } from '@modelcontextprotocol/client';
 import * as z from 'zod/mini';
+import { version } from '../../package.json';
 import { describeError } from '../text/errors';
 import { ClientTasks } from './client-tasks';
 import { isListMethod, LIST_METHODS, wholeList } from './lists';
@@ -39,7 +40,7 @@ export class ForgivingClient extends Client {
   ) {
     const write = (...parts: unknown[]) => void log.add(parts.map(describeError).join(' '));
     super(
-      { name: 'patchbay', title: 'Patchbay', version: '0.1.0' },
+      { name: 'patchbay', title: 'Patchbay', version },
       {
         versionNegotiation,
         capabilities: {

@@ -1,8 +1,9 @@
 import * as z from 'zod/mini';
+import { ConfigError } from '../config/error';
+import type { InputDefinition } from '../config/variables';
 import { digest } from '../storage/digest';
 import { count } from '../text/count';
 import { normalise } from './config/spellings';
-import type { InputDefinition } from './config/variables';
 
 /** A server's entry as it was written, and where. */
 export interface ServerEntry {
@@ -73,7 +74,6 @@ const http = z.extend(options, {
 export type ServerOptions = z.infer<typeof options>;
 export type StdioConfig = z.infer<typeof stdio>;
 export type HttpConfig = z.infer<typeof http>;
-export type OAuthConfig = z.infer<typeof oauth>;
 export type ServerConfig = StdioConfig | HttpConfig;
 
 const EXPECTED = {
@@ -97,16 +97,6 @@ const EXPECTED = {
 
 export const CONFIG_KEYS = Object.keys(EXPECTED);
 const LARGEST_ENTRY = 20_000;
-
-/** Something wrong with an entry itself, which only an edit can mend. */
-export class ConfigError extends Error {
-  constructor(
-    message: string,
-    readonly key?: string,
-  ) {
-    super(message);
-  }
-}
 
 /** Reads an entry in any host's spelling. Variables stay as they are written. */
 export function parseConfig(value: unknown): ServerConfig {

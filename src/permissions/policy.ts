@@ -1,13 +1,13 @@
-import { BUILTIN, type ChatScope, type Effect, type JsonObject } from '../tools/tool';
+import { BUILTIN, displayName, type ChatScope, type Effect, type JsonObject } from '../tools/tool';
 import { guardFile, permitFile } from './file-access';
 import { alwaysAsks, permission, restriction, type Circumstances, type Finding } from './findings';
 import { Grants, type HeldGrant } from './grants';
 import { isInAny, realPath } from './paths';
 import { matchesCall, parseRules, type Rule, type RuleLists } from './rules';
-import { permitTool, ruleName, type KnownTool } from './tool-access';
+import { permitTool, type KnownTool } from './tool-access';
 import { verdictOn, type Verdict } from './verdict';
 
-export type { Offer, Verdict } from './verdict';
+export type { Verdict } from './verdict';
 
 /** A call that is ready to run. */
 export interface Proposal extends KnownTool {
@@ -39,7 +39,7 @@ export class Policy {
     const now = this.#circumstances(grants.list(), this.workspace.governingFiles());
     const isBuiltin = tool.provider.scope === BUILTIN.scope;
     // Whichever built-in runs a command, the rules on `bash` are about it.
-    const names = isBuiltin && effects.some(({ kind }) => kind === 'run') ? [tool.name, 'bash'] : [ruleName(tool)];
+    const names = isBuiltin && effects.some(({ kind }) => kind === 'run') ? [tool.name, 'bash'] : [displayName(tool)];
     const isAboutTool = (rule: Rule) => names.some((name) => matchesCall(rule, name, input));
 
     const byName = tool.provider.scope === 'workspace' ? undefined : permission(now, isAboutTool);

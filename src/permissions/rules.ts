@@ -9,7 +9,7 @@ import { commandPattern, type CommandPattern } from './shell/patterns';
 import { fitsWildcard, type Wildcard } from './wildcard';
 
 export const ACTIONS = ['deny', 'ask', 'allow'] as const;
-export type Action = (typeof ACTIONS)[number];
+type Action = (typeof ACTIONS)[number];
 
 /** As the user wrote them. */
 export type RuleLists = Record<Action, readonly unknown[]>;
@@ -20,7 +20,7 @@ export type Rule = { text: string } & (
   | { kind: 'read' | 'edit'; glob: string }
 );
 
-export interface MalformedRule {
+interface MalformedRule {
   action: Action;
   text: string;
   problem: string;

@@ -1,5 +1,5 @@
 import { count } from '../text/count';
-import type { Tool } from '../tools/tool';
+import { displayName, type Tool } from '../tools/tool';
 import { granted, NO_RULE, type Circumstances, type Finding, type WiderGrant } from './findings';
 import type { Definition, Grant } from './grants';
 
@@ -9,14 +9,9 @@ export interface KnownTool {
   readonly fingerprint: string;
 }
 
-/** How rules name a tool. */
-export function ruleName({ server, name }: Tool): string {
-  return server === undefined ? name : `${server}/${name}`;
-}
-
 /** Whether a click has allowed this tool as it is now defined. `catalogue` supplies its server's other tools. */
 export function permitTool(known: KnownTool, catalogue: readonly KnownTool[], { grants }: Circumstances): Finding {
-  const name = ruleName(known.tool);
+  const name = displayName(known.tool);
   const provider = known.tool.provider.id;
   const isDeveloped = grants.some((grant) => grant.kind === 'developing' && grant.provider === provider);
   const given = grants.flatMap((grant) =>
@@ -72,7 +67,7 @@ function grantFor(title: string, tools: readonly KnownTool[]): Grant {
     kind: 'tools',
     title,
     provider: tools[0]!.tool.provider.id,
-    tools: Object.fromEntries(tools.map((known) => [ruleName(known.tool), definitionOf(known)])),
+    tools: Object.fromEntries(tools.map((known) => [displayName(known.tool), definitionOf(known)])),
   };
 }
 

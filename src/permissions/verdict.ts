@@ -6,7 +6,7 @@ export type Verdict =
   | { action: 'ask'; reason: string; offers: Offer[]; change?: { before: string; after: string } };
 
 /** A way to allow more than this one call. */
-export interface Offer {
+interface Offer {
   label: string;
   /** Exactly what will be saved, and for how long. */
   detail: string;

@@ -12,6 +12,8 @@ export interface UserItem {
 export interface StoredAttachment {
   label: string;
   content: StoredContent[];
+  /** A topic under which its text outlives compaction. */
+  keepAs?: string;
 }
 
 /** `tool` is a name in the catalogue. */

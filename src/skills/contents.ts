@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { readText } from '../mcp/config/read-text';
+import { readText } from '../config/read-text';
 import { describeError } from '../text/errors';
 import { withoutTags } from '../text/tags';
 import { textResult, ToolError, type Content, type ToolResult } from '../tools/tool';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { readText } from '../mcp/config/read-text';
+import { readText } from '../config/read-text';
 import { count } from '../text/count';
 import { describeError } from '../text/errors';
 import { parseManifest, type Manifest } from './manifest';

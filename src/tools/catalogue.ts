@@ -2,8 +2,7 @@ import { EventEmitter } from 'node:events';
 import { SearchIndex, type Match } from '../search/ranking';
 import { inSlices } from '../search/slices';
 import { Entry } from './entry';
-import { displayName } from './names';
-import type { AbsentServer, Tool, ToolSource } from './tool';
+import { displayName, type AbsentServer, type Tool, type ToolSource } from './tool';
 
 export interface SetAside {
   tool: Tool;

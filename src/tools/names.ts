@@ -27,8 +27,3 @@ function hashedName(readable: string, identity: string): string {
   const start = cleanName(readable).slice(0, LONGEST - HASH_LENGTH - 1);
   return `${start.replace(/_$/, '')}_${sha256(identity).slice(0, HASH_LENGTH)}`;
 }
-
-/** How people and rules name a tool. */
-export function displayName({ server, name }: Pick<Tool, 'server' | 'name'>): string {
-  return server === undefined ? name : `${server}/${name}`;
-}

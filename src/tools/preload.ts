@@ -2,8 +2,8 @@ import { frontRunners, type Match } from '../search/ranking';
 import { listWithin } from '../text/list';
 import type { Catalogue } from './catalogue';
 import { tokensOf, type Entry } from './entry';
-import { displayName } from './names';
 import { serverNamed, toolsOf } from './servers';
+import { displayName } from './tool';
 
 /** Up to this size, loading every tool costs about as much as one search would. */
 const TINY_CATALOGUE_TOKENS = 500;

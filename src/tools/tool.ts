@@ -34,6 +34,11 @@ export interface Tool {
   prepare(input: JsonObject, chat: ChatScope): PreparedCall | Promise<PreparedCall>;
 }
 
+/** How people and rules name a tool. */
+export function displayName({ server, name }: Pick<Tool, 'server' | 'name'>): string {
+  return server === undefined ? name : `${server}/${name}`;
+}
+
 /** The page, an MCP App, that shows a tool's results. */
 export interface ToolView {
   readonly uri: string;

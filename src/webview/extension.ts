@@ -1,6 +1,7 @@
 import { batch } from '@preact/signals';
 import type { Intent, IntentName, IntentReply, Value } from '../protocol/intents';
 import type { Update } from '../protocol/updates';
+import { listen } from './messages';
 import { apply, failure } from './state';
 
 declare function acquireVsCodeApi(): { postMessage(message: unknown): void };
@@ -9,9 +10,9 @@ const vscode = acquireVsCodeApi();
 const waiting = new Map<number, (reply: IntentReply) => void>();
 let lastId = 0;
 
-window.addEventListener('message', ({ data }: MessageEvent<(Update | IntentReply)[]>) =>
+listen((messages: (Update | IntentReply)[]) =>
   batch(() => {
-    for (const message of data) {
+    for (const message of messages) {
       if (message.type === 'reply') waiting.get(message.id)?.(message);
       else apply(message);
     }

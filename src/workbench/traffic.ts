@@ -1,4 +1,4 @@
-import { looksSecret } from '../mcp/config/secrets';
+import { looksSecret } from '../config/secrets';
 import type { Overheard } from '../mcp/traffic';
 import type { TrafficLine } from '../protocol/inspector';
 import { clip } from '../text/clip';

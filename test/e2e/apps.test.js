@@ -56,7 +56,6 @@ describe('MCP Apps in the editor', () => {
     );
 
   beforeEach(async () => {
-    editor.page.setDefaultTimeout(25000); // DEBUG
     await editor.newChat();
     await webviews().waitFor({ state: 'detached' });
   });
@@ -225,7 +224,8 @@ describe('MCP Apps in the editor', () => {
   it('opens a link only on a click, and lets no later wish take its place', async () => {
     await show('app__show_offline');
     await isReady();
-    const first = ask('ui/open-link', { url: `${undeclared.url}/first` });
+    // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
+    const first = ask('ui/open-link', { url: `${undeclared.url.replace('127.0.0.1', 'site.localhost')}/first` });
     await tab().getByText('/first').waitFor();
     assert.equal((await ask('ui/open-link', { url: `${undeclared.url}/second` })).result.isError, true);
     const opened = editor.page.context().waitForEvent('page');
@@ -250,34 +250,30 @@ describe('MCP Apps in the editor', () => {
     await tabs.nth(3).waitFor();
   });
 
-  it('PROBE', async () => {
+  it('gives an app no keys that are typed elsewhere, and all that are typed in it', async () => {
     await show('app__show_offline');
     await isReady();
-    let connections = 0;
-    const s = (await import('node:net')).createServer((c) => {
-      connections++;
-      c.on('error', () => {});
-      c.destroy();
-    });
-    await once(s.listen(0, '127.0.0.1'), 'listening');
-    const url = `http://127.0.0.1:${s.address().port}`;
     await editor.composer.click();
-    await inApp((b) => {
-      b.innerHTML += '<input>';
-      setTimeout(() => b.querySelector('input').focus(), 6000);
+    // The driver's own scripts count as a user's act in the app for a few seconds, so the app waits for that to lapse.
+    await inApp((body) => {
+      body.insertAdjacentHTML('beforeend', '<input><dialog><input></dialog>');
+      const later = (act) => setTimeout(() => (navigator.userActivation.isActive ? later(act) : act()), 100);
+      addEventListener('message', ({ data }) => data === 'steal' && later(() => body.querySelector('dialog').show()));
+      addEventListener('blur', () => console.log('The app lost the keyboard.'));
+      body.querySelector('input').focus();
     });
-    await new Promise((r) => setTimeout(r, 7000));
-    await editor.page.keyboard.type('abc');
-    console.log('composer', await editor.composer.inputValue(), 'app', await app().locator('input').inputValue());
-    await inApp((b, url) => {
-      b.innerHTML += `<link rel=preconnect href="${url}"><iframe srcdoc="<script>document.write(typeof RTCPeerConnection)</script>">`;
-    }, url);
-    await new Promise((r) => setTimeout(r, 2000));
-    console.log('preconnect', connections, 'nested', await app().frameLocator('iframe').locator('body').innerText());
-    await inApp((b, url) => void setTimeout(() => (location.href = url)), url);
-    await new Promise((r) => setTimeout(r, 2000));
-    console.log('after nav', connections);
-    s.close();
+    await editor.page.keyboard.type('Mine');
+    assert.equal(await editor.composer.inputValue(), 'Mine');
+
+    await inApp(() => postMessage('steal', '*'));
+    await editor.page.waitForEvent('console', (message) => message.text() === 'The app lost the keyboard.');
+    await editor.page.keyboard.type('Secret');
+    assert.equal(await app().locator('dialog input').inputValue(), '');
+
+    await app().locator('dialog input').click();
+    await editor.page.keyboard.type('For the app', { delay: 20 });
+    assert.equal(await app().locator('dialog input').inputValue(), 'For the app');
+    await editor.composer.clear();
   });
 
   it('waits for a click in a reopened chat', async () => {

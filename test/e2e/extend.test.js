@@ -45,7 +45,7 @@ describe('Extend Claude', () => {
   }
 
   it('creates a TypeScript server that the inspector runs, an edit changes and the chat calls', async () => {
-    await extend('MCP server', 'TypeScript');
+    await extend('MCP server', 'The official SDK');
     await editor.answerPrompt('name of the server', 'taken');
     await see('The folder has something with this name already.');
     await editor.answerPrompt('name of the server', 'words');
@@ -72,7 +72,7 @@ describe('Extend Claude', () => {
   });
 
   it('creates a Python project without installing anything, when told so', async () => {
-    await extend('MCP server', 'Python');
+    await extend('MCP server', 'FastMCP');
     await editor.answerPrompt('name of the server', 'snake');
     await click('Create Only');
     await see('snake needs its packages');

@@ -14,7 +14,7 @@ export class Remote {
   /** The open streams that clients listen on. */
   streams = new Set();
   /** Sees each request first, as `(request, response, message)`, and returns something truthy if it has answered. */
-  intercept = () => false;
+  intercept = async () => false;
 
   async listen({ tls, address = '127.0.0.1', port = 0 } = {}) {
     this.server = (tls ? https : http).createServer({ ...tls }, (request, response) => this.#handle(request, response));

@@ -45,6 +45,10 @@ describe('the directory', () => {
       const absent = missing.map((server) => ({ server, state: 'needs sign-in' }));
       assert.ok(directory(catalogueWith(tools, absent)).length <= BUDGET);
     };
-    fc.assert(fc.property(groups, fc.array(name, { maxLength: 40, size: 'max' }), fits), { seed: 1, numRuns: 60, endOnFailure: true });
+    fc.assert(fc.property(groups, fc.array(name, { maxLength: 40, size: 'max' }), fits), {
+      seed: 1,
+      numRuns: 60,
+      endOnFailure: true,
+    });
   });
 });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { toToolResult } from '../../src/mcp/content.ts';
-import { keepResultDigits } from '../../src/mcp/exact-integers.ts';
+import { keepResultDigits, quoteLargeIntegers } from '../../src/mcp/exact-integers.ts';
 import { withMessagesRead } from '../../src/mcp/transports/bodies.ts';
 import { readMessages } from '../../src/mcp/transports/messages.ts';
 
@@ -35,10 +35,11 @@ describe("reading a server's result", () => {
 
   it('loses no text and no data, and does not repeat data that the text holds', () => {
     const data = fc.dictionary(fc.string(), json, { minKeys: 2, noNullPrototype: true });
-    const property = fc.property(fc.string({ unit: 'binary' }), data, (summary, structuredContent) => {
+    const property = fc.property(fc.string({ unit: 'binary' }), data, (summary, sent) => {
+      const structuredContent = JSON.parse(quoteLargeIntegers(JSON.stringify(sent)));
       const texts = (text) => textsOf({ content: [{ type: 'text', text }], structuredContent });
       assert.deepEqual(texts(summary), [summary, JSON.stringify(structuredContent)]);
-      assert.equal(texts(JSON.stringify(structuredContent, null, 2)).length, 1);
+      assert.equal(texts(JSON.stringify(sent, null, 2)).length, 1);
     });
     fc.assert(property, RUNS);
   });

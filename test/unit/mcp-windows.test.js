@@ -25,7 +25,7 @@ describe('a server on Windows', () => {
     const [launch, end] = runsOf('npx', 'C:\\My Notes', 'a&b');
     assert.deepEqual(launch, {
       command: 'cmd.exe',
-      args: ['/d', '/s', '/c', '"npx ^"C:\\My^ Notes^" ^"a^&b^""'],
+      args: ['/d', '/e:on', '/v:off', '/s', '/c', `""${join(folder, 'npx.CMD')}" "C:\\My Notes" "a&b""`],
       detached: false,
       windowsHide: true,
     });
@@ -33,7 +33,7 @@ describe('a server on Windows', () => {
   });
 
   it('may have a space in its path', () => {
-    assert.match(runsOf(join(folder, 'run.cmd'))[0].args[3], /Demo\^ Tools.run\.cmd/);
+    assert.match(runsOf(join(folder, 'run.cmd'))[0].args.at(-1), /^"".*Demo Tools.run\.cmd""$/);
   });
 
   it('keeps a `cmd /c` that its entry already has', () => {

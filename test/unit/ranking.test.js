@@ -3,8 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { words } from '../../src/search/words.ts';
 import { Catalogue } from '../../src/tools/catalogue.ts';
-import { displayName } from '../../src/tools/names.ts';
-import { BUILTIN } from '../../src/tools/tool.ts';
+import { BUILTIN, displayName } from '../../src/tools/tool.ts';
 import { catalogueWith, filler, OFFICE, toolsFrom } from '../support/catalogue.js';
 
 const found = async (catalogue, query, limit = 5) =>

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { withDenials, withServer } from '../../src/mcp/config/drafts.ts';
 import { PROJECT_FILES, SETTINGS } from '../../src/mcp/config/files.ts';
-import { parseJsonc, withAdded, withRemoved } from '../../src/mcp/config/jsonc.ts';
+import { parseJsonc, withAdded, withRemoved } from '../../src/config/jsonc.ts';
 import { liftSecrets } from '../../src/mcp/config/lift-secrets.ts';
 import { readSnippet } from '../../src/mcp/config/snippet.ts';
 

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { launchKey, optionsOf, parseConfig } from '../../src/mcp/config.ts';
 import { parseServersFile, PROJECT_FILES, SETTINGS } from '../../src/mcp/config/files.ts';
 import { findingsIn } from '../../src/mcp/config/findings.ts';
-import { positionAt } from '../../src/mcp/config/jsonc.ts';
+import { positionAt } from '../../src/config/jsonc.ts';
 import { listServers } from '../../src/mcp/config/listing.ts';
 import { ownerOf } from '../../src/mcp/config/owner.ts';
-import { readText } from '../../src/mcp/config/read-text.ts';
+import { readText } from '../../src/config/read-text.ts';
 import { scratchFolder } from '../support/scratch.js';
 
 const URL = 'https://example.test/mcp';

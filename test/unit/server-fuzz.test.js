@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { CONFIG_KEYS, ConfigError, launchKey, optionsOf, parseConfig, tryParseConfig } from '../../src/mcp/config.ts';
+import { CONFIG_KEYS, launchKey, optionsOf, parseConfig, tryParseConfig } from '../../src/mcp/config.ts';
+import { ConfigError } from '../../src/config/error.ts';
 import { describeEntry, filesNamedBy } from '../../src/mcp/config/describe.ts';
 import { PROJECT_FILES, serversInFile, SETTINGS } from '../../src/mcp/config/files.ts';
 import { findingsIn } from '../../src/mcp/config/findings.ts';
@@ -8,7 +9,7 @@ import { liftSecrets } from '../../src/mcp/config/lift-secrets.ts';
 import { ownerOf } from '../../src/mcp/config/owner.ts';
 import { resolveConfig } from '../../src/mcp/config/resolve.ts';
 import { readSnippet } from '../../src/mcp/config/snippet.ts';
-import { expand, VariableError } from '../../src/mcp/config/variables.ts';
+import { expand, VariableError } from '../../src/config/variables.ts';
 import { scratchFolder } from '../support/scratch.js';
 
 const RUNS = { seed: 20270102, numRuns: 1000 };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { basename, join } from 'node:path';
 import { describeEntry, filesNamedBy } from '../../src/mcp/config/describe.ts';
 import { resolveConfig } from '../../src/mcp/config/resolve.ts';
-import { expand } from '../../src/mcp/config/variables.ts';
+import { expand } from '../../src/config/variables.ts';
 import { watchedBy } from '../../src/mcp/config/watched.ts';
 import { writeFiles } from '../support/editor/profile.js';
 import { scratchFolder } from '../support/scratch.js';

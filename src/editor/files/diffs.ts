@@ -34,7 +34,7 @@ export class Diffs {
     const waiting = live.activity.questions
       .filter((each) => each.kind === 'approval')
       .find((each) => each.callId === callId);
-    const call = conversation.transcript.items.filter((each) => each.kind === 'call').find(({ id }) => id === callId);
+    const call = conversation.transcript.call(callId);
     const diff = waiting?.preview ?? call?.preview;
     if (diff?.kind !== 'diff') return undefined;
     const file = await this.files.read(diff.path).catch(() => undefined);

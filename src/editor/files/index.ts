@@ -4,12 +4,12 @@ import { searchFiles } from '../../tools/builtin/files/search-files';
 import { TextFiles } from '../../tools/builtin/files/text-files';
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
+import { windowWorkspace } from '../workspace';
 import { Diffs } from './diffs';
 import { documents } from './documents';
 import { languages } from './languages';
 import { findRipgrep } from './ripgrep';
 import { undoEdits } from './undo';
-import { windowWorkspace } from './workspace';
 
 export function files({ context, catalogue, chats, policy }: Core): Feature {
   const workspace = windowWorkspace(policy);

@@ -41,11 +41,11 @@ export class Attachments extends EventEmitter<{ change: [] }> {
     return [...selection, ...waitingIn(this.core.chats.current).map(({ id, label, icon }) => ({ id, label, icon }))];
   }
 
-  add({ label, content }: Attachment, icon: string, chat = this.core.chats.current): void {
+  add({ label, keepAs, content }: Attachment, icon: string, chat = this.core.chats.current): void {
     const stored = content.map((block) =>
       block.type === 'text' ? block : { type: block.type, mediaType: '', blob: blobsOf(chat).put(block.data) },
     );
-    this.#save(chat, [...waitingIn(chat), { id: randomUUID(), label, icon, content: stored }]);
+    this.#save(chat, [...waitingIn(chat), { id: randomUUID(), label, keepAs, icon, content: stored }]);
   }
 
   addFile(uri: vscode.Uri, icon: 'file' | 'folder'): void {
@@ -104,9 +104,10 @@ const recordsOf = (chat: Chat) => new Records<Waiting[], 'waiting'>(folderOf(cha
 const blobsOf = (chat: Chat) => new Blobs(folderOf(chat));
 const waitingIn = (chat: Chat) => recordsOf(chat).get('waiting') ?? [];
 
-export function restore({ label, content }: StoredAttachment, blobs: Blobs): Attachment {
+export function restore({ label, keepAs, content }: StoredAttachment, blobs: Blobs): Attachment {
   return {
     label,
+    keepAs,
     content: content.map((block) => {
       if (block.type === 'text') return block;
       const data = blobs.get(block.blob);

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Core } from '../feature';
+import { literal, pickTool } from '../pickers';
 import { deleteChat, exportChat, pickChat, renameChat } from './history';
 import type { Parts } from './intents';
 import type { Panel } from './panel';
-import { literal, pickTool } from './pickers';
 import { readProblem } from './sources';
 
 /** Commands on chats and on the connection. */

@@ -4,8 +4,8 @@ import { EFFORTS } from '../../claude/models';
 import type { KeyCheck } from '../../protocol/updates';
 import { describeError } from '../../text/errors';
 import type { Core } from '../feature';
-import { agentSettings, baseUrl, userSetting } from '../settings';
-import { pickBySearch, saveSetting } from './pickers';
+import { pickBySearch } from '../pickers';
+import { agentSettings, baseUrl, saveSetting, userSetting } from '../settings';
 
 /** The user's choice of endpoint, key and model, and whether they work together. */
 export class Connection {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Chats } from '../../agent/chats';
-import { literal, pickBySearch } from './pickers';
+import { literal, pickBySearch } from '../pickers';
 
 const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 

@@ -5,8 +5,8 @@ import type { ChatUpdate, Setup, Update } from '../../protocol/updates';
 import { tail } from '../../text/clip';
 import { count } from '../../text/count';
 import type { Core } from '../feature';
+import { loadPage } from '../page';
 import type { Attachments } from './attachments';
-import { loadPage } from './page';
 import { pageBefore, summarise } from './summaries';
 import { View } from './view';
 

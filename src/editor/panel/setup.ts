@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { KeyCheck, Problem, Setup } from '../../protocol/updates';
-import { displayName } from '../../tools/names';
+import { displayName } from '../../tools/tool';
 import type { Core } from '../feature';
 import { agentSettings, ANTHROPIC_URL, baseUrl } from '../settings';
 

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
+import { withRemoved } from '../../config/jsonc';
 import { launchKey, optionsOf } from '../../mcp/config';
-import { withRemoved } from '../../mcp/config/jsonc';
 import type { Server } from '../../mcp/server';
 import { shown } from '../../text/shown';
+import { complain, confirm, inform } from '../notices';
+import { labelOf, reveal, rewrite } from '../places';
 import type { Debugger } from './debugger';
-import { complain, confirm, inform } from './notices';
-import { labelOf, reveal, rewrite } from './places';
 import { inputsOf, isLocal, type Roster, type Row } from './roster';
 import { SignInCancelled } from './sign-in';
 

@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import { readSnippet, type Draft } from '../../mcp/config/snippet';
 import { count } from '../../text/count';
 import { describeError } from '../../text/errors';
-import { inform, withoutLinks } from './notices';
-import { labelOf, projectFiles, USER_SETTINGS, type Place } from './places';
+import { inform, withoutLinks } from '../notices';
+import { labelOf, projectFiles, USER_SETTINGS, type Place } from '../places';
+import { openFolders } from '../workspace';
 import type { Roster } from './roster';
 import { isTaken, saveOwnDrafts } from './save';
-import { openFolders } from './sources';
 
 const TITLE = 'Add MCP Server';
 

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
+import { readText } from '../../config/read-text';
 import { SETTINGS } from '../../mcp/config/files';
 import { findingsIn } from '../../mcp/config/findings';
-import { readText } from '../../mcp/config/read-text';
-import { folderSettings, isUserSettings, projectFiles, rangeOf, type Place } from './places';
-import { openFolders } from './sources';
+import { folderSettings, isUserSettings, projectFiles, rangeOf, type Place } from '../places';
+import { openFolders } from '../workspace';
 
 /** Marks what is wrong in the workspace's config files, and in the user's settings while they are open. */
 export class Diagnostics {

@@ -6,11 +6,11 @@ import { findImportable, followingNames, type Importable } from '../../mcp/confi
 import { liftSecrets } from '../../mcp/config/lift-secrets';
 import type { HostFile } from '../../mcp/config/other-hosts';
 import { count } from '../../text/count';
-import { inform, warn } from './notices';
-import { folderSettings, labelOf, open, projectFiles, rewrite, USER_SETTINGS, type Place } from './places';
+import { inform, warn } from '../notices';
+import { folderSettings, labelOf, open, projectFiles, rewrite, USER_SETTINGS, type Place } from '../places';
+import { openFolders } from '../workspace';
 import type { Roster } from './roster';
 import { freeName, isTaken, saveDrafts } from './save';
-import { openFolders } from './sources';
 
 type Found = Importable['servers'][number];
 

@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
+import { complain } from '../notices';
+import { open } from '../places';
 import { Actions } from './actions';
 import { addServer } from './add';
 import { attachablesOf } from './attachables';
 import { Debugger } from './debugger';
 import { Diagnostics } from './diagnostics';
 import { importServers } from './import';
-import { complain } from './notices';
-import { open } from './places';
 import { Roster } from './roster';
 import { watchSources } from './sources';
 import { problemOf } from './states';

@@ -4,8 +4,8 @@ import { optionsOf, tryParseConfig } from '../../mcp/config';
 import type { Server } from '../../mcp/server';
 import { clip } from '../../text/clip';
 import { count, estimateTokens } from '../../text/count';
+import { labelOf } from '../places';
 import { gistOf } from './gist';
-import { labelOf } from './places';
 import { inputsOf, isLocal, type Row } from './roster';
 import { problemOf, STATES } from './states';
 

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { ConfigError } from '../../config/error';
+import { namesOf, VariableError } from '../../config/variables';
 import {
-  ConfigError,
   launchKey,
   optionsOf,
   parseConfig,
@@ -13,7 +14,6 @@ import {
 import { describeEntry, filesNamedBy } from '../../mcp/config/describe';
 import { entryId, ownerOf } from '../../mcp/config/owner';
 import { resolveConfig } from '../../mcp/config/resolve';
-import { namesOf, VariableError } from '../../mcp/config/variables';
 import { watchedBy, type Watched } from '../../mcp/config/watched';
 import { ServerRegistry } from '../../mcp/registry';
 import type { Server } from '../../mcp/server';

@@ -3,7 +3,7 @@ import { withServer } from '../../mcp/config/drafts';
 import { liftSecrets } from '../../mcp/config/lift-secrets';
 import { ownerOf } from '../../mcp/config/owner';
 import type { Draft } from '../../mcp/config/snippet';
-import { open, rewrite, select, type Place } from './places';
+import { open, rewrite, select, type Place } from '../places';
 import type { Roster } from './roster';
 
 /** Writes servers into a file, and their secrets into SecretStorage. Says how many secrets were moved. */

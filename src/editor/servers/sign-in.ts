@@ -1,8 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import * as vscode from 'vscode';
 import type { Callback, OAuthHost } from '../../mcp/host';
+import { inform, withoutLinks } from '../notices';
 import { listenOnLoopback } from './loopback';
-import { inform, withoutLinks } from './notices';
 
 type Request = Parameters<OAuthHost['listen']>[0];
 

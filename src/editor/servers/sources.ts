@@ -1,17 +1,16 @@
 import * as vscode from 'vscode';
+import { readText } from '../../config/read-text';
 import type { ServerEntry } from '../../mcp/config';
 import { PROJECT_FILES, serversInFile } from '../../mcp/config/files';
 import { listServers, type Listed } from '../../mcp/config/listing';
-import { readText } from '../../mcp/config/read-text';
 import type { Problem } from '../../protocol/updates';
 import { describeError } from '../../text/errors';
+import { folderSettings, labelOf, projectFiles } from '../places';
 import { scopedSetting } from '../settings';
-import { folderSettings, labelOf, projectFiles } from './places';
+import { openFolders } from '../workspace';
 
 /** A save may empty a file before it fills it. */
 const SETTLE_MS = 200;
-
-export const openFolders = () => (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
 
 interface Source extends Pick<ServerEntry, 'scope' | 'file' | 'folder'> {
   list: () => Listed[];

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { count } from '../../text/count';
+import { complain } from '../notices';
 import type { Actions } from './actions';
 import { serverItem, type Item } from './items';
-import { complain } from './notices';
 import type { Roster, Row } from './roster';
 import { problemOf } from './states';
 

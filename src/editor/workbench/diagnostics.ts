@@ -2,13 +2,13 @@ import { existsSync, readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { readText } from '../../mcp/config/read-text';
+import { readText } from '../../config/read-text';
 import { skillRoots } from '../../skills/discovery';
 import { markCustomTools } from '../../workbench/checks/custom-tools';
 import type { Mark } from '../../workbench/checks/finding';
 import { markSkills } from '../../workbench/checks/skills';
-import { folderSettings, isUserSettings, rangeOf } from '../servers/places';
-import { openFolders } from '../servers/sources';
+import { folderSettings, isUserSettings, rangeOf } from '../places';
+import { openFolders } from '../workspace';
 
 const TYPING_PAUSE_MS = 300;
 

@@ -1,18 +1,17 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
+import { withAdded } from '../../config/jsonc';
 import { parseEntry } from '../../custom-tools/entry';
-import { withAdded } from '../../mcp/config/jsonc';
 import { skillRoots } from '../../skills/discovery';
 import { describeError } from '../../text/errors';
 import { isJsonObject } from '../../tools/tool';
 import { CUSTOM_TOOLS } from '../../workbench/checks/custom-tools';
 import { createSkill, problemWithName, starterTool } from '../../workbench/starts';
-import { saveSetting } from '../panel/pickers';
-import { inform, withoutLinks } from '../servers/notices';
-import { folderSettings, open, rangeOf, rewrite, USER_SETTINGS } from '../servers/places';
-import { openFolders } from '../servers/sources';
-import { scopedSetting, userSetting } from '../settings';
+import { inform, withoutLinks } from '../notices';
+import { folderSettings, open, rangeOf, rewrite, USER_SETTINGS } from '../places';
+import { saveSetting, scopedSetting, userSetting } from '../settings';
+import { openFolders } from '../workspace';
 import { newServer, type Workbench } from './new-server';
 import { askFor, choose, chooseOwner, isThere } from './questions';
 

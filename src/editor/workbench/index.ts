@@ -1,14 +1,13 @@
 import { registerCommands } from '../commands';
 import type { Core, Feature } from '../feature';
-import { complain } from '../servers/notices';
+import { complain } from '../notices';
 import type { Roster } from '../servers/roster';
 import { DefinitionDiagnostics } from './diagnostics';
 import { extendClaude } from './extend';
 import { InspectorTab, type Target } from './inspector-tab';
 
-/** Help for those who write tools. It comes after the servers' feature, whose roster it works on. */
-export function workbench(core: Core): Feature {
-  const { roster } = core.features.find((feature): feature is Feature & { roster: Roster } => 'roster' in feature)!;
+/** Help for those who write tools. */
+export function workbench(core: Core, roster: Roster): Feature {
   const tab = new InspectorTab(core, roster.registry);
   core.context.subscriptions.push(
     new DefinitionDiagnostics(),

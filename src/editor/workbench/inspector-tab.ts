@@ -5,7 +5,7 @@ import { answerMessage } from '../../protocol/intents';
 import { catalogueName } from '../../tools/names';
 import { Inspector } from '../../workbench/inspector';
 import type { Core } from '../feature';
-import { loadPage } from '../panel/page';
+import { loadPage } from '../page';
 import type { Item } from '../servers/items';
 
 /** A line of the Servers view, or a server or tool by name. */

@@ -1,6 +1,6 @@
 import { lstatSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { literal } from '../panel/pickers';
+import { literal } from '../pickers';
 
 const TITLE = 'Extend Claude';
 

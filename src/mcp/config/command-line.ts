@@ -1,5 +1,5 @@
 import { parse } from 'shell-quote';
-import { ConfigError } from '../config';
+import { ConfigError } from '../../config/error';
 
 const WINDOWS_PATH = /(^|[\s"'=])([A-Za-z]:|\.{1,2})\\/;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;

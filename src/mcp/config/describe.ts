@@ -1,8 +1,8 @@
+import { absolutePath, located, namesOf, type VariableScope } from '../../config/variables';
 import { describeError } from '../../text/errors';
 import { shown } from '../../text/shown';
 import { parseConfig, tryParseConfig, type HttpConfig, type ServerEntry, type StdioConfig } from '../config';
 import { cwdOf, variablesIn, withCommandSplit } from './resolve';
-import { absolutePath, located, namesOf, type VariableScope } from './variables';
 import { isFolder, watchedBy } from './watched';
 
 /** What the user agrees to: the program or address, and every variable, secret and file that it will be given. */

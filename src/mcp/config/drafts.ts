@@ -1,8 +1,8 @@
+import { withAdded, type Path } from '../../config/jsonc';
+import { namesOf } from '../../config/variables';
 import { isJsonObject } from '../../tools/tool';
 import { parseServersFile, SETTINGS, type Layout } from './files';
-import { withAdded, type Path } from './jsonc';
 import type { Draft } from './snippet';
-import { namesOf } from './variables';
 
 /** A file's text with one more server, written so that the file's other readers understand it too. */
 export function withServer(text: string, layout: Layout, { name, config, inputs }: Draft): string {

@@ -1,5 +1,5 @@
+import { JsonError, parseJsonc, START } from '../../config/jsonc';
 import { isJsonObject, type JsonObject } from '../../tools/tool';
-import { JsonError, parseJsonc, START } from './jsonc';
 import { listServers, SETTING, type Listed, type TimeUnit } from './listing';
 
 /** How a file keeps its servers. */

@@ -1,8 +1,9 @@
+import { ConfigError } from '../../config/error';
+import { JsonError, spansIn, START, type Path, type Span } from '../../config/jsonc';
 import { describeError } from '../../text/errors';
 import { isJsonObject } from '../../tools/tool';
-import { CONFIG_KEYS, ConfigError, parseConfig } from '../config';
+import { CONFIG_KEYS, parseConfig } from '../config';
 import { serversInFile, SETTINGS, type Layout } from './files';
-import { JsonError, spansIn, START, type Path, type Span } from './jsonc';
 import type { Listed } from './listing';
 import { normalise, spellingsOf } from './spellings';
 

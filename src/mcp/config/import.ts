@@ -1,11 +1,11 @@
+import { parseJsonc } from '../../config/jsonc';
+import { readText } from '../../config/read-text';
 import { describeError } from '../../text/errors';
 import { isJsonObject, type JsonObject } from '../../tools/tool';
 import { parseConfig } from '../config';
 import { ignoredKeys } from './findings';
-import { parseJsonc } from './jsonc';
 import { listServers } from './listing';
 import { hostFiles, type HostFile, type Machine } from './other-hosts';
-import { readText } from './read-text';
 import type { Draft } from './snippet';
 import { parseToml } from './toml';
 

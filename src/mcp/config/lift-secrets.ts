@@ -1,6 +1,6 @@
+import { looksSecret } from '../../config/secrets';
+import { namesOf, references } from '../../config/variables';
 import type { ServerConfig } from '../config';
-import { looksSecret } from './secrets';
-import { namesOf, references } from './variables';
 
 /** What a README writes where the reader's own value belongs. */
 const PLACEHOLDER =

@@ -1,9 +1,9 @@
 import * as z from 'zod/mini';
+import type { Path } from '../../config/jsonc';
+import type { InputDefinition } from '../../config/variables';
 import { count } from '../../text/count';
 import { isJsonObject } from '../../tools/tool';
-import type { Path } from './jsonc';
 import { normalise } from './spellings';
-import type { InputDefinition } from './variables';
 
 /** An entry, and where it is within its file or setting. */
 export interface Listed {

@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { unescape } from 'node:querystring';
 import { parseEnv } from 'node:util';
-import { ConfigError, parseConfig, type HttpConfig, type ServerConfig, type StdioConfig } from '../config';
+import { ConfigError } from '../../config/error';
+import { readText } from '../../config/read-text';
+import { holdsOwnKey } from '../../config/secrets';
+import { absolutePath, expand, located, withHome, type VariableScope } from '../../config/variables';
+import { parseConfig, type HttpConfig, type ServerConfig, type StdioConfig } from '../config';
 import { launchOf, wordsOf } from './command-line';
 import { liftSecrets } from './lift-secrets';
-import { readText } from './read-text';
-import { holdsOwnKey } from './secrets';
-import { absolutePath, expand, located, withHome, type VariableScope } from './variables';
 
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const HEADER_VALUE = /^[\t\x20-\x7e\xa0-\xff]*$/;

@@ -1,11 +1,11 @@
 import { parseArgs } from 'node:util';
+import { parseJsonc } from '../../config/jsonc';
+import type { InputDefinition } from '../../config/variables';
 import { isJsonObject } from '../../tools/tool';
 import { parseConfig, type ServerConfig } from '../config';
 import { launchOf, pairs, wordsOf } from './command-line';
-import { parseJsonc } from './jsonc';
 import { isEntry, listServers } from './listing';
 import { parseToml } from './toml';
-import type { InputDefinition } from './variables';
 
 /** A server that is not in any of Patchbay's places yet. */
 export interface Draft {

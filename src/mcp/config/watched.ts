@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { located, type VariableScope } from '../../config/variables';
 import { tryParseConfig } from '../config';
 import { cwdOf } from './resolve';
-import { located, type VariableScope } from './variables';
 
 /** One item of an entry's `watch`. */
 export interface Watched {

@@ -1,12 +1,14 @@
 import type { TabMessage } from '../../protocol/apps';
 import { Rate } from '../../protocol/rate';
 
+import { POLITE_FOCUS } from './keyboard';
+
 const LONGEST_MESSAGE = 1_000_000;
 const MESSAGES_A_SECOND = 200;
 
 /** No policy covers WebRTC or DNS hints. This stops their plain use, though not an app that sets out to get round it. */
 const PRELUDE = `<!doctype html><meta http-equiv="x-dns-prefetch-control" content="off">
-<script>delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection</script>`;
+<script>delete window.RTCPeerConnection; delete window.webkitRTCPeerConnection; ${POLITE_FOCUS}</script>`;
 
 /** An app in a frame with no origin, which can open no window, start no download and navigate nothing but itself. */
 export class Frame {

@@ -8,6 +8,7 @@ import type {
   ServerRow,
 } from '../../protocol/inspector';
 import { send } from '../extension';
+import { listen } from '../messages';
 
 export const ask = <Name extends InspectorIntentName>(name: Name, intent: InspectorIntent<Name>) =>
   send(name, intent) as Promise<InspectorValue<Name> | undefined>;
@@ -23,7 +24,7 @@ export const query = signal('');
 export const selected = signal<string>();
 export const run = signal<Run>();
 
-window.addEventListener('message', ({ data }: MessageEvent<InspectorUpdate[]>) => batch(() => data.forEach(apply)));
+listen((updates: InspectorUpdate[]) => batch(() => updates.forEach(apply)));
 
 function apply(update: InspectorUpdate): void {
   if (update.type === 'catalogue') servers.value = update.servers;

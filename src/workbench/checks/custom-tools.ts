@@ -1,6 +1,6 @@
 import { findNodeAtLocation, getNodeValue, parseTree, type Node } from 'jsonc-parser';
+import { ConfigError } from '../../config/error';
 import { parseEntry } from '../../custom-tools/entry';
-import { ConfigError } from '../../mcp/config';
 import { describeError } from '../../text/errors';
 import type { Finding, Mark } from './finding';
 import { checkTools, type Checked } from './tools';

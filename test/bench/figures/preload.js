@@ -1,4 +1,4 @@
-import { displayName } from '../../../src/tools/names.ts';
+import { displayName } from '../../../src/tools/tool.ts';
 import { startingTools } from '../../../src/tools/preload.ts';
 import { ownQueries, readCatalogue, readQueries, shares } from '../sets.js';
 

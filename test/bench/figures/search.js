@@ -1,4 +1,4 @@
-import { displayName } from '../../../src/tools/names.ts';
+import { displayName } from '../../../src/tools/tool.ts';
 import { ownQueries, percent, readCatalogue, readQueries, readTools, shares } from '../sets.js';
 
 async function hits(catalogue, queries) {

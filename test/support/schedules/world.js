@@ -41,7 +41,7 @@ export class World {
   async interrupt(updates, act) {
     const { chat } = this.host;
     let left = updates;
-    let acted;
+    let acted = Promise.resolve();
     const count = () => left-- === 0 && queueMicrotask(() => (acted = act()));
     await this.send();
     chat.live.on('update', count);

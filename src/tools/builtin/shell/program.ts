@@ -62,7 +62,7 @@ catch { $_ | Out-String }
 finally { Send-PatchbayReport }
 if ($LASTEXITCODE) { exit $LASTEXITCODE } elseif ($Error.Count) { exit 1 }`;
 
-export function powerShell(file: string): ShellProgram {
+function powerShell(file: string): ShellProgram {
   return {
     name: 'PowerShell',
     syntax: 'other',

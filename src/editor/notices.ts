@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeError } from '../../text/errors';
+import { describeError } from '../text/errors';
 
 /** Notifications turn `[label](command:…)` into a link, which text from a file or a server must not become. */
 export const withoutLinks = (text: string) => text.replaceAll('](', '] (');

@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import { basename, resolve, sep } from 'node:path';
-import { isJsonObject } from '../../tools/tool';
+import { isJsonObject } from '../tools/tool';
 import { readText } from './read-text';
 import { holdsOwnKey, looksSecret } from './secrets';
 

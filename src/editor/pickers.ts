@@ -1,11 +1,7 @@
 import * as vscode from 'vscode';
-import type { Catalogue } from '../../tools/catalogue';
+import type { Catalogue } from '../tools/catalogue';
 
 const MOST_FOUND = 30;
-
-export async function saveSetting(key: string, value: unknown): Promise<void> {
-  await vscode.workspace.getConfiguration('patchbay').update(key, value, vscode.ConfigurationTarget.Global);
-}
 
 /** Text from outside must not turn into icons. */
 export const literal = (text: string) => text.replaceAll('$(', '\\$(');

@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { ServerEntry } from '../../mcp/config';
-import { PROJECT_FILES, serversInFile, SETTINGS, type Layout } from '../../mcp/config/files';
-import { JsonError, positionAt, spansIn, type Path, type Span } from '../../mcp/config/jsonc';
+import { JsonError, positionAt, spansIn, type Path, type Span } from '../config/jsonc';
+import type { ServerEntry } from '../mcp/config';
+import { PROJECT_FILES, serversInFile, SETTINGS, type Layout } from '../mcp/config/files';
 
 /** A file that holds servers. */
 export interface Place extends Pick<ServerEntry, 'scope' | 'file'> {
