@@ -2,7 +2,8 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { cleanEnvironment } from './scratch.js';
+import { findChromium } from './editor/install.js';
+import { cleanEnvironment, scratchFolder } from './scratch.js';
 
 const inRepository = (path) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
 const published = (name, ...args) => ({
@@ -13,6 +14,13 @@ const published = (name, ...args) => ({
 export const everythingServer = (transport = 'stdio') => published('server-everything', transport);
 export const filesystemServer = (folder) => published('server-filesystem', folder);
 export const memoryServer = (file) => ({ ...published('server-memory'), env: { MEMORY_FILE_PATH: file } });
+
+/** Playwright's own server, on a real browser. */
+export function browserServer() {
+  const options = ['--headless', '--isolated', '--no-sandbox', '--executable-path', findChromium()];
+  const args = [inRepository('node_modules/playwright-core/cli.js'), 'mcp', ...options];
+  return { command: process.execPath, args: [...args, '--output-dir', scratchFolder()] };
+}
 
 /** A server of our own from `test/support/fixtures`. */
 export const fixtureServer = (name, ...args) => ({
