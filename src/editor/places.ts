@@ -12,6 +12,7 @@ export interface Place extends Pick<ServerEntry, 'scope' | 'file'> {
 }
 
 const OPENING_MS = 10_000;
+const SETTLE_MS = 100;
 const SETTINGS_FILES = {
   local: { command: 'workbench.action.openSettingsJson', path: /\/(User|profiles\/[^/]+)\/settings\.json$/ },
   remote: { command: 'workbench.action.openRemoteSettingsFile', path: /\/Machine\/settings\.json$/ },
@@ -70,19 +71,30 @@ export function select(editor: vscode.TextEditor, path: Path): void {
 }
 
 /** Changes a document and saves it. The editor keeps its encoding, and Undo takes the change back. */
-export async function rewrite({ document }: vscode.TextEditor, change: (text: string) => string): Promise<void> {
-  const name = vscode.workspace.asRelativePath(document.uri);
+export async function rewrite(editor: vscode.TextEditor, change: (text: string) => string): Promise<void> {
+  const { document } = editor;
+  const changed = tryChange(document, change);
+  const whole = new vscode.Range(0, 0, document.lineCount, 0);
+  const isEdited = await editor.edit((edit) => edit.replace(whole, changed));
+  // Through its editor, since in code-server the address of the user's settings leads to a second copy of them.
+  if (vscode.window.activeTextEditor === editor)
+    await vscode.commands.executeCommand('workbench.action.files.saveWithoutFormatting');
+  else await document.save();
+  if (!isEdited || document.isDirty) throw new Error(`${nameOf(document)} could not be saved.`);
+}
+
+/** The document's text as it would be. Throws if it cannot take the change. */
+export function tryChange(document: vscode.TextDocument, change: (text: string) => string): string {
+  const name = nameOf(document);
   if (document.isDirty) throw new Error(`${name} has changes that are not saved. Save or revert them, and try again.`);
-  const text = document.getText();
-  const edit = new vscode.WorkspaceEdit();
   try {
-    edit.replace(document.uri, rangeOf(text, { offset: 0, length: text.length }), change(text));
+    return change(document.getText());
   } catch (error) {
     throw new Error(`${name} was left as it is.`, { cause: error });
   }
-  const isEdited = await vscode.workspace.applyEdit(edit);
-  if (!isEdited || (document.isDirty && !(await document.save()))) throw new Error(`${name} could not be saved.`);
 }
+
+const nameOf = ({ uri }: vscode.TextDocument) => vscode.workspace.asRelativePath(uri);
 
 function pathOf({ name, file, folder }: ServerEntry, text: string): Path | undefined {
   const layout = projectFiles(folder).find((place) => place.file === file)?.layout ?? SETTINGS;
@@ -97,13 +109,15 @@ function pathOf({ name, file, folder }: ServerEntry, text: string): Path | undef
 /** The user's settings have no path that an extension could know: in a remote window they are on another machine. */
 async function openSettings({ command, path }: (typeof SETTINGS_FILES)['local']): Promise<vscode.TextEditor> {
   await vscode.commands.executeCommand(command);
-  const shown = () => vscode.window.visibleTextEditors.find(({ document }) => path.test(document.uri.path));
-  // The command is done before extensions hear of its editor.
-  for (const deadline = Date.now() + OPENING_MS; !shown() && Date.now() < deadline;) await sleep(50);
-  const uri = shown()?.document.uri;
-  if (!uri) throw new Error('Your settings.json did not open. Open it yourself, and try again.');
-  // It may have opened in a modal editor, which would cover the Servers view and notifications.
-  return vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.One });
+  // A modal editor would cover the Servers view and notifications. Earlier releases have none.
+  await vscode.commands.executeCommand('workbench.action.moveModalEditorToMain').then(undefined, () => {});
+  // The commands are done before extensions hear of their editor.
+  for (const deadline = Date.now() + OPENING_MS; Date.now() < deadline;) {
+    await sleep(SETTLE_MS);
+    const editor = vscode.window.activeTextEditor;
+    if (editor && path.test(editor.document.uri.path)) return editor;
+  }
+  throw new Error('Your settings.json did not open. Open it yourself, and try again.');
 }
 
 export function isUserSettings(uri: vscode.Uri): boolean {

@@ -22,7 +22,10 @@ describe('Extend Claude', () => {
   const editor = useEditor({
     viewport: { width: 1600, height: 900 },
     files: { 'taken/notes.txt': 'mine', '.mcp.json': '{\n  // ours\n  "mcpServers": {}\n}\n' },
-    env: ({ home }) => ({ PATH: `${offlineNpm()}:${cleanEnvironment(home).PATH}` }),
+    settings: () => {
+      const env = { PATH: `${offlineNpm()}:${cleanEnvironment().PATH}` };
+      return { 'terminal.integrated.env.linux': env, 'terminal.integrated.env.osx': env };
+    },
   });
   const inspector = new InspectorPage(editor);
   const read = (path) => readFileSync(join(editor.workspace, path), 'utf8');
@@ -106,6 +109,7 @@ describe('Extend Claude', () => {
   });
 
   it('creates a skill that Claude hears of, and marks a thin description', async () => {
+    await editor.runCommand('View: Close All Editors');
     await extend('Skill');
     await editor.answerPrompt('name of the skill', 'release-notes');
     await editor.answerPrompt('what is the skill for?', 'Release: notes');

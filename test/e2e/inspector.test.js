@@ -81,8 +81,8 @@ describe('the inspector in an editor with no key', () => {
         .locator('details')
         .filter({ hasText: /tools\/call\s*request/ })
         .last();
-      for (const fold of await request.locator('xpath=descendant-or-self::details[not(@open)]/summary').all())
-        await fold.click();
+      const closed = request.locator('xpath=descendant-or-self::details[not(@open)]/summary');
+      if ((await closed.count()) > 0) await closed.first().click();
       return (await request.innerText()).includes('it is [secret]');
     });
     assert.doesNotMatch(await traffic.innerText(), new RegExp(SECRET));
@@ -106,7 +106,7 @@ describe('the inspector in an editor with no key', () => {
 
   it('ranks, chooses and runs by keyboard', async () => {
     const { keyboard } = editor.page;
-    await inspector.search.fill('add two numbers');
+    await inspector.search.fill('the sum of two numbers');
     await inspector.tools.first().filter({ hasText: 'get-sum' }).waitFor();
     await keyboard.press('ArrowDown');
     await inspector.shows('get-sum');

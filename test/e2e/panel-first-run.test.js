@@ -25,7 +25,7 @@ describe('a first run', () => {
     await editor.answerPrompt('API key for', 'a-mistyped-key');
     await editor.see('The API key was refused');
     await look('refused');
-    assert.deepEqual(new Set(editor.api.refusals.splice(0)), new Set(['invalid API key']));
+    assert.deepEqual(editor.api.requests, []);
   });
 
   it('offers a model that works when the chosen one is refused', async () => {

@@ -8,6 +8,9 @@ import { call, resultsIn, search } from '../support/fake-api/index.js';
 import { converse } from '../support/panel/index.js';
 import { everythingServer, useListening } from '../support/servers.js';
 
+/** Nothing listens on these: only the proxy knows where they lead. */
+const [API, SERVER] = ['127.0.0.2', '127.0.0.3'];
+
 describe("behind the editor's proxy", () => {
   const tunnels = new Set();
   const proxy = createServer().on('connect', ({ url }, client) => {
@@ -19,22 +22,24 @@ describe("behind the editor's proxy", () => {
   before(() => once(proxy.listen(0, '127.0.0.1').unref(), 'listening'));
   after(() => void proxy.close());
 
-  // The editor sends nothing for 127.0.0.1 through a proxy.
-  const named = (url, name) => url.replace('127.0.0.1', `${name}.localhost`);
   const remote = useListening(everythingServer('streamableHttp'));
   const editor = useEditor({
-    settings: ({ api }) => ({
-      'http.proxy': `http://127.0.0.1:${proxy.address().port}`,
-      'http.useLocalProxyConfiguration': false,
-      'patchbay.baseUrl': named(api.url, 'api'),
-      'patchbay.mcpServers': { remote: { url: named(remote.url, 'mcp') } },
-      'patchbay.permissions': { allow: ['remote/*'] },
-    }),
+    settings({ api, profile }) {
+      const http = { 'http.proxy': `http://127.0.0.1:${proxy.address().port}` };
+      // code-server takes this setting from its other file.
+      profile.writeSettings(http, 'User/settings.json');
+      return {
+        ...http,
+        'patchbay.baseUrl': api.url.replace('127.0.0.1', API),
+        'patchbay.mcpServers': { remote: { url: remote.url.replace('127.0.0.1', SERVER) } },
+        'patchbay.permissions': { allow: ['remote/*'] },
+      };
+    },
   });
 
   it('reaches the API and a remote server through it', async () => {
     await converse(editor, 'Go', search('remote__echo'), call('remote__echo', { message: 'far away' }), 'Done.');
     assert.match(resultsIn(editor.api.last)[0].text, /far away/);
-    assert.deepEqual(tunnels, new Set(['api.localhost', 'mcp.localhost']));
+    assert.deepEqual(tunnels, new Set([API, SERVER]));
   });
 });

@@ -46,7 +46,7 @@ describe('developing a server', () => {
   before(async () => {
     await view.open();
     await view.reaches('mine', 'idle');
-    await view.click('mine', 'Tools');
+    await view.unfold('mine', 'Tools');
   });
 
   it('lists an idle server again when its source changes, and restarts a running one', async () => {
@@ -94,6 +94,7 @@ describe('developing a server', () => {
 
     edit(source('fifth'));
     await view.open();
+    await view.unfold('mine', 'Tools');
     await view.row('fifth').waitFor();
     await view.reaches('mine', 'debugging');
     await toolbar()

@@ -58,8 +58,12 @@ export function chatCommands({ chats }: Core, panel: Panel, { connection }: Part
     chooseModel: () => connection.chooseModel(),
     chooseEffort: () => connection.chooseEffort(),
     openSettings: () => vscode.commands.executeCommand('workbench.action.openSettings', '@ext:patchbay.patchbay'),
-    openWalkthrough: () =>
-      vscode.commands.executeCommand('workbench.action.openWalkthrough', 'patchbay.patchbay#start'),
+    async openWalkthrough() {
+      const open = () => vscode.commands.executeCommand('workbench.action.openWalkthrough', 'patchbay.patchbay#start');
+      // The editor learns of extensions' walkthroughs only as its first one opens, and shows its own meanwhile.
+      await open();
+      await open();
+    },
   });
 }
 

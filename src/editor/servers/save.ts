@@ -3,16 +3,15 @@ import { withServer } from '../../mcp/config/drafts';
 import { liftSecrets } from '../../mcp/config/lift-secrets';
 import { ownerOf } from '../../mcp/config/owner';
 import type { Draft } from '../../mcp/config/snippet';
-import { open, rewrite, select, type Place } from '../places';
+import { open, rewrite, select, tryChange, type Place } from '../places';
 import type { Roster } from './roster';
 
 /** Writes servers into a file, and their secrets into SecretStorage. Says how many secrets were moved. */
 export async function saveDrafts(roster: Roster, drafts: Draft[], place: Place): Promise<number> {
   const lifted = drafts.map((draft) => ({ ...draft, ...liftSecrets(draft.config) }));
   const change = (text: string) => lifted.reduce((edited, draft) => withServer(edited, place.layout, draft), text);
-  const editor = await open(place);
   // A trial, so that nothing is asked or stored for a file that cannot take the entries.
-  await rewrite(editor, (text) => change(text) && text);
+  tryChange((await open(place)).document, change);
 
   let moved = 0;
   // Secrets go first: the server starts as soon as the file is saved.
@@ -26,6 +25,8 @@ export async function saveDrafts(roster: Roster, drafts: Draft[], place: Place):
     }
     if (drafts.length === 1) await roster.askForInputs(entry, 'missing');
   }
+  // Anew, since the user may have left it to look a secret up.
+  const editor = await open(place);
   await rewrite(editor, change);
   select(editor, [place.layout.key, drafts[0]!.name]);
   roster.update();

@@ -37,8 +37,6 @@ export async function newServer({ core, roster, tab }: Workbench): Promise<void>
   if (!choice) return;
 
   const folder = createProject(core.context.asAbsolutePath(join('templates', language)), parent, name);
-  const show = () => vscode.window.showTextDocument(vscode.Uri.file(join(folder, source)), { preview: false });
-  await show();
   const isInstalled = choice === INSTALL && (await runAll(install, folder, name));
 
   const place = projectFiles(parent).find(({ file }) => file === join(parent, '.mcp.json'))!;
@@ -46,7 +44,7 @@ export async function newServer({ core, roster, tab }: Workbench): Promise<void>
   await saveOwnDrafts(roster, [{ name, config, inputs: [] }], place).catch((error: unknown) => {
     throw new Error(`${name} was created, but not added to .mcp.json.`, { cause: error });
   });
-  await show();
+  await vscode.window.showTextDocument(vscode.Uri.file(join(folder, source)), { preview: false });
   tab.open({ server: name }, vscode.ViewColumn.Beside);
 
   if (isInstalled) return;

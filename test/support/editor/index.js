@@ -118,7 +118,7 @@ export class Editor {
         await this.page.locator('.part.statusbar').focus({ timeout });
         await this.page.keyboard.press('F1');
         await palette.locator('input[type=text]').fill(`>${title}`, { timeout });
-        await palette.getByText(title, { exact: true }).first().click({ timeout, trial: true });
+        await palette.getByText(title, { exact: true }).first().click({ timeout });
         return true;
       } catch (error) {
         if (error.name !== 'TimeoutError') throw error;
@@ -126,7 +126,6 @@ export class Editor {
         return false;
       }
     });
-    await palette.getByText(title, { exact: true }).first().click();
   }
 
   /** Types into the editor's input box or picker and presses Enter. */

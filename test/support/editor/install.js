@@ -1,11 +1,10 @@
 // Finds an editor and a browser, installing what is missing. All checkouts share one copy.
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { basename, delimiter, join } from 'node:path';
+import { CACHE, fromCondaForge } from '../conda.js';
 
 const CODE_SERVER_VERSION = '4.114.0';
-const CACHE = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'patchbay');
 /** Holds the editor's path. It is written last, so an interrupted installation does not count. */
 const RECORD = join(CACHE, 'editor-path');
 
@@ -39,17 +38,13 @@ async function downloadDesktop() {
 
 function installCodeServer(desktopFailure) {
   const reason = `Desktop VS Code cannot be had: ${desktopFailure.message ?? desktopFailure}.`;
-  const micromamba = onPath('micromamba');
-  if (!micromamba) {
+  if (!onPath('micromamba')) {
     throw new Error(
       `${reason} Put micromamba on PATH to install code-server, or set PATCHBAY_EDITOR to a VS Code or code-server executable.`,
     );
   }
-  console.log(`${reason} Installing code-server in ${CACHE}.`);
-  const prefix = join(CACHE, `code-server-${CODE_SERVER_VERSION}`);
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
-  run(micromamba, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `code-server=${CODE_SERVER_VERSION}`]);
-  return join(prefix, 'bin', 'code-server');
+  console.log(reason);
+  return join(fromCondaForge('code-server', CODE_SERVER_VERSION), 'code-server');
 }
 
 /** The browser that shows code-server. */

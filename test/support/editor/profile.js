@@ -57,7 +57,7 @@ export class Profile {
     return Object.fromEntries(Object.entries(saved || {}).filter(([key, value]) => value !== QUIET[key]));
   }
 
-  writeSettings(settings) {
-    writeFiles(this.userData, { [this.settingsFile]: { ...QUIET, ...settings } });
+  writeSettings(settings, file = this.settingsFile) {
+    writeFiles(this.userData, { [file]: { ...QUIET, ...settings } });
   }
 }

@@ -45,7 +45,17 @@ export class ServersView {
 
   /** Folds or unfolds each of these rows in turn, or follows it if it is a link. */
   async click(...labels) {
-    for (const label of labels) await this.row(label).locator('.label-name').click();
+    for (const label of labels) {
+      const isFoldable = (await this.row(label).getAttribute('aria-expanded')) !== null;
+      await this.row(label)
+        .locator(isFoldable ? '.monaco-tl-twistie' : '.label-name')
+        .click();
+    }
+  }
+
+  async unfold(...labels) {
+    for (const label of labels)
+      if ((await this.row(label).getAttribute('aria-expanded')) === 'false') await this.click(label);
   }
 
   switch(label) {
