@@ -1,5 +1,5 @@
 // How each part is bundled. The tests build the workers from here too.
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
 
@@ -36,14 +36,28 @@ const heavyFromOwnBundles = {
   },
 };
 
+/** For each `import * as vscode`, esbuild would copy the editor's several hundred exports as the extension loads. */
+const editorAsItIs = {
+  name: 'editor-as-it-is',
+  setup(bundler) {
+    bundler.onLoad({ filter: /[/\\]src[/\\](editor[/\\].*|extension)\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        "import * as vscode from 'vscode'",
+        "const vscode = require('vscode')",
+      ),
+      loader: 'ts',
+    }));
+  },
+};
+
 export function buildExtension(outdir) {
-  const entryPoints = { extension: 'src/extension.ts' };
+  const entryPoints = { loader: 'src/loader.ts', extension: 'src/extension.ts' };
   return build({
     ...node,
     outdir,
     entryPoints,
     external: ['vscode'],
-    plugins: [heavyFromOwnBundles],
+    plugins: [heavyFromOwnBundles, editorAsItIs],
     supported: { 'dynamic-import': false },
   });
 }
@@ -73,6 +87,6 @@ export function buildPanel(outdir) {
     },
     outdir: join(outdir, 'webview'),
     target: 'chrome130',
-    loader: { '.ttf': 'dataurl' },
+    loader: { '.ttf': 'file' },
   });
 }

@@ -12,7 +12,7 @@ import { memory } from './editor/memory';
 import { chatPanel } from './editor/panel';
 import { permissions, workspacePolicy } from './editor/permissions';
 import { servers } from './editor/servers';
-import { agentSettings } from './editor/settings';
+import { agentSettings, followSettings } from './editor/settings';
 import { shell } from './editor/shell';
 import { skills } from './editor/skills';
 import { workspaceStorage } from './editor/storage';
@@ -34,9 +34,10 @@ const SEARCH_PATIENCE_MS = 15_000;
 const features: Feature[] = [];
 
 export function activate(context: vscode.ExtensionContext): PatchbayApi {
+  context.subscriptions.push(followSettings());
   const storage = workspaceStorage(context);
   const redactor = new Redactor();
-  const account = new Account(context.secrets, redactor);
+  const account = new Account(context, redactor);
   const catalogue = new Catalogue();
   const policy = workspacePolicy(storage, features, catalogue);
   const workers = new Workers(context.asAbsolutePath('dist'));

@@ -60,6 +60,13 @@ export class Chats extends EventEmitter<{ switch: []; activity: [] }> {
     else this.store.details(id).delete('draft');
   }
 
+  /** While the user types, does what a window's first request would wait for. A failure shows when they send. */
+  async warmUp(): Promise<void> {
+    const { catalogue } = this.services;
+    const connect = async () => (await this.services.claude()).model(this.services.settings().model);
+    await Promise.allSettled([connect(), catalogue.search('tool', 1)]);
+  }
+
   /** Shows a copy of the current chat that ends just before the user's message number `n`. */
   fork(n: number): void {
     this.show(this.store.fork(this.current.conversation.id, n));

@@ -1,7 +1,6 @@
 import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { text } from 'node:stream/consumers';
-import spawn from 'cross-spawn';
 import { tail } from '../text/clip';
 import { describeError } from '../text/errors';
 import type { Redactor } from '../text/redactor';
@@ -32,6 +31,7 @@ export class TokenCommand {
   async #run(): Promise<string> {
     const [program = '', ...args] = this.command;
     const { ANTHROPIC_API_KEY: _, ...env } = this.env;
+    const { default: spawn } = await import('cross-spawn');
     try {
       const child = spawn(program, args, {
         cwd: homedir(),

@@ -12,11 +12,16 @@ const HEADER_TEXT = /^[!-~]*$/;
 /** The endpoint and its key. A key is stored for the endpoint that it was entered for, and goes to no other. */
 export class Account {
   #client: { identity: string; claude: Claude } | undefined;
+  readonly #secrets: vscode.SecretStorage;
+  /** By endpoint. In a remote window, secret storage is a round trip away. */
+  readonly #keys = new Map<string, string | undefined>();
 
   constructor(
-    private readonly secrets: vscode.SecretStorage,
+    { secrets, subscriptions }: vscode.ExtensionContext,
     private readonly redactor: Redactor,
   ) {
+    this.#secrets = secrets;
+    subscriptions.push(secrets.onDidChange(() => this.#keys.clear()));
     redactor.remember(environmentKey() ?? '');
   }
 
@@ -58,12 +63,15 @@ export class Account {
     });
     if (entered === undefined) return false;
     const key = entered.trim();
-    await (key ? this.secrets.store(slot(url), key) : this.secrets.delete(slot(url)));
+    await (key ? this.#secrets.store(slot(url), key) : this.#secrets.delete(slot(url)));
+    this.#keys.clear();
     return key !== '';
   }
 
   async #storedKey(url: string): Promise<string | undefined> {
-    const key = await this.secrets.get(slot(url));
+    if (this.#keys.has(url)) return this.#keys.get(url);
+    const key = await this.#secrets.get(slot(url));
+    this.#keys.set(url, key);
     this.redactor.remember(key ?? '');
     return key;
   }

@@ -10,7 +10,7 @@ export function loadPage(webview: vscode.Webview, extension: vscode.Uri, page: '
     "default-src 'none'",
     `script-src 'nonce-${nonce}'`,
     `style-src ${webview.cspSource}`,
-    'font-src data:',
+    `font-src ${webview.cspSource}`,
     'img-src data:',
     "base-uri 'none'",
     "form-action 'none'",

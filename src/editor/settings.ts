@@ -17,10 +17,26 @@ export interface Scoped {
 
 const configuration = (folder?: vscode.WorkspaceFolder) => vscode.workspace.getConfiguration('patchbay', folder);
 
+type Values = Partial<Record<`${'default' | 'global' | 'workspace' | 'workspaceFolder'}Value`, unknown>>;
+
+/** The editor takes a quarter of a millisecond to answer, and each step of a turn reads dozens of settings. */
+const inspected = new Map<string, Values>();
+
+/** Call it before anything else listens for changes, which would otherwise read the old values. */
+export function followSettings(): vscode.Disposable {
+  return vscode.workspace.onDidChangeConfiguration(() => inspected.clear());
+}
+
+export function valuesOf(key: string, folder?: vscode.WorkspaceFolder): Values {
+  const place = `${key} ${folder?.uri.toString()}`;
+  if (!inspected.has(place)) inspected.set(place, { ...configuration(folder).inspect(key) });
+  return inspected.get(place)!;
+}
+
 /** The user's own value or the default. A workspace has no say. */
 export function userSetting<T>(key: string): T {
-  const { globalValue, defaultValue } = configuration().inspect<T>(key)!;
-  return typeof globalValue === typeof defaultValue && globalValue !== null ? globalValue! : defaultValue!;
+  const { globalValue, defaultValue } = valuesOf(key);
+  return (typeof globalValue === typeof defaultValue && globalValue !== null ? globalValue : defaultValue) as T;
 }
 
 export async function saveSetting(key: string, value: unknown): Promise<void> {
@@ -31,7 +47,7 @@ export async function saveSetting(key: string, value: unknown): Promise<void> {
 export function scopedSetting(key: string): Scoped[] {
   const { workspaceFolders: folders = [], workspaceFile, isTrusted } = vscode.workspace;
   const first = folders[0]?.uri.fsPath ?? homedir();
-  const { globalValue, workspaceValue } = configuration().inspect(key)!;
+  const { globalValue, workspaceValue } = valuesOf(key);
   const scopes: Scoped[] = [
     // Launchers such as npx prefer programs in the current folder, so an untrusted one must not be it.
     { scope: 'user', folder: isTrusted ? first : homedir(), value: globalValue },
@@ -39,7 +55,7 @@ export function scopedSetting(key: string): Scoped[] {
     ...(workspaceFile ? folders : []).map((folder) => ({
       scope: 'workspace' as const,
       folder: folder.uri.fsPath,
-      value: configuration(folder).inspect(key)?.workspaceFolderValue,
+      value: valuesOf(key, folder).workspaceFolderValue,
     })),
   ];
   return scopes.filter(({ value }) => value !== undefined);
@@ -56,7 +72,7 @@ export function baseUrl(): string {
 export function agentSettings(): AgentSettings {
   const dialect = userSetting<string>('apiDialect');
   return {
-    model: configuration().get<string>('model')?.trim() || configuration().inspect<string>('model')!.defaultValue!,
+    model: model(),
     dialect: dialect === 'claude' || (dialect !== 'plain' && baseUrl() === ANTHROPIC_URL) ? 'claude' : 'plain',
     toolSearch: SEARCH_MODES.find((mode) => mode === userSetting('toolSearch')) ?? 'local',
     serverTools: SERVER_TOOLS.filter((tool) => userSetting<Record<string, unknown>>('serverTools')[tool] === true),
@@ -68,10 +84,14 @@ export function agentSettings(): AgentSettings {
   };
 }
 
+function model(): string {
+  const { workspaceValue, globalValue, defaultValue } = valuesOf('model');
+  const own = vscode.workspace.isTrusted ? [workspaceValue, globalValue] : [globalValue];
+  return [...own, defaultValue].map((id) => (typeof id === 'string' ? id.trim() : '')).find(Boolean)!;
+}
+
 /** A workspace can lower a limit, never raise it. */
 function limit(key: string): number {
   const values = [userSetting<number>(key), ...scopedSetting(key).map(({ value }) => Number(value))];
-  return values[0]! > 0
-    ? Math.min(...values.filter((value) => value > 0))
-    : configuration().inspect<number>(key)!.defaultValue!;
+  return values[0]! > 0 ? Math.min(...values.filter((value) => value > 0)) : (valuesOf(key).defaultValue as number);
 }

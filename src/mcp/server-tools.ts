@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { digest } from '../storage/digest';
 import { describeError } from '../text/errors';
 import { isJsonObject, ToolError, type JsonObject, type Tool, type ToolResult, type ToolView } from '../tools/tool';
@@ -14,7 +15,7 @@ export type Use = <T>(caller: Caller, work: (connection: Connection) => Promise<
 /** A server's listed tools as `Tool`s. One that has not changed stays the same object. */
 export class ServerTools {
   all: readonly Tool[] = [];
-  #byDefinition = new Map<string, Tool>();
+  #byName = new Map<string, { facts: object; tool: Tool }>();
   #listed: readonly ListedTool[] = [];
 
   constructor(private readonly use: Use) {}
@@ -25,24 +26,24 @@ export class ServerTools {
     const program = config && ('command' in config ? [config.command, config.args] : config.url);
     const provider = { scope, id: digest([scope, server, program]) };
     const shared = { server, provider, alwaysLoad, resultLimit, serverInstructions: listing?.instructions };
-    const sharedKey = digest(shared);
     this.#listed = (listing?.tools ?? []).filter(
       (tool) =>
         !disabledTools?.includes(tool.name) &&
         (enabledTools?.includes(tool.name) ?? true) &&
         audienceOf(tool) !== 'nobody',
     );
-    const previous = this.#byDefinition;
-    this.#byDefinition = new Map(
+    this.#byName = new Map(
       this.#listed.map((listed) => {
-        const definition = definitionOf(listed);
         const page = viewOf(listed, listing?.resources);
-        const key = sharedKey + digest([definition, page]);
-        const view = page && { ...page, read: this.#read };
-        return [key, previous.get(key) ?? this.#toTool({ ...shared, ...definition, view })];
+        const facts = { ...shared, ...definitionOf(listed), view: page && { ...page, read: this.#read } };
+        const known = this.#byName.get(listed.name);
+        return [
+          listed.name,
+          known && isDeepStrictEqual(known.facts, facts) ? known : { facts, tool: this.#toTool(facts) },
+        ];
       }),
     );
-    const tools = [...this.#byDefinition.values()];
+    const tools = [...this.#byName.values()].map(({ tool }) => tool);
     if (tools.length !== this.all.length || tools.some((tool, i) => tool !== this.all[i])) this.all = tools;
   }
 
@@ -69,7 +70,7 @@ export class ServerTools {
       return await this.use(caller, (connection) => {
         // A renewed session or a sign-in can bring other definitions after the call was judged.
         const live = this.#listed.find((listed) => listed.name === name);
-        if (live && digest(definitionOf(live)) === digest({ name, description, inputSchema, readOnlyHint, onlyFor }))
+        if (live && isDeepStrictEqual(definitionOf(live), { name, description, inputSchema, readOnlyHint, onlyFor }))
           return connection.callTool(live, input, caller);
         throw new ToolError('This call was not run: the server has just changed the tool.', 'later');
       });

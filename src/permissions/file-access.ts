@@ -20,7 +20,7 @@ export function guardFile({ kind, path }: FileAccess, now: Circumstances): Findi
     (rule) => (rule.kind === kind || rule.kind === 'read') && names.some((name) => globRestricts(rule.glob, name, now)),
   );
   if (ruled) return ruled;
-  if (kind === 'edit' && names.some((name) => isGoverning(name, now.governingFiles, now)))
+  if (kind === 'edit' && names.some((name) => isGoverning(name, now.governingFiles(), now)))
     return alwaysAsks(`${basename(real)} governs Patchbay or runs by itself, so a change to it always asks`);
   const secret = names.find(isLikelySecret);
   const named = () =>

@@ -7,7 +7,8 @@ export interface Circumstances extends Places {
   readonly rules: Rules;
   readonly grants: readonly HeldGrant[];
   readonly isTrusted: boolean;
-  readonly governingFiles: readonly string[];
+  /** Slow to work out, and needed only for an edit. */
+  governingFiles(): readonly string[];
 }
 
 /** A ruling on one thing that a call would do. */

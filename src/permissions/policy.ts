@@ -36,7 +36,7 @@ export class Policy {
   async judge(proposal: Proposal): Promise<Verdict> {
     const { tool, input, effects, chat } = proposal;
     const grants = new Grants(this.storage, chat.folder);
-    const now = this.#circumstances(grants.list(), this.workspace.governingFiles());
+    const now = this.#circumstances(grants.list());
     const isBuiltin = tool.provider.scope === BUILTIN.scope;
     // Whichever built-in runs a command, the rules on `bash` are about it.
     const names = isBuiltin && effects.some(({ kind }) => kind === 'run') ? [tool.name, 'bash'] : [displayName(tool)];
@@ -71,7 +71,7 @@ export class Policy {
 
   /** For search results and automatic context. `allowedFolder` is one that the user has just let a call read. */
   mayReadUnasked(path: string, allowedFolder?: string): boolean {
-    const now = this.#circumstances([], []);
+    const now = this.#circumstances([]);
     const access = { kind: 'read', path } as const;
     if (guardFile(access, now)) return false;
     if (allowedFolder !== undefined && isInAny([allowedFolder], realPath(path))) return true;
@@ -83,14 +83,15 @@ export class Policy {
     return new Grants(this.storage, chat.folder).list();
   }
 
-  #circumstances(grants: HeldGrant[], governingFiles: readonly string[]): Circumstances {
-    const { workspace } = this;
+  #circumstances(grants: HeldGrant[]): Circumstances {
+    const { workspace, storage } = this;
+    let governingFiles: string[] | undefined;
     return {
       home: workspace.home,
       folders: workspace.folders(),
       isTrusted: workspace.isTrusted(),
       rules: parseRules(workspace.rules()),
-      governingFiles: [this.storage, ...governingFiles],
+      governingFiles: () => (governingFiles ??= [storage, ...workspace.governingFiles()]),
       grants,
     };
   }

@@ -18,14 +18,16 @@ const LIKELY_SECRETS = [
 const LOOKALIKES = ['*.{example,sample,template,dist,pub}'];
 
 const anywhere = (globs: string[]) => globs.map((glob) => `**/${glob}`);
-const matches = picomatch(anywhere(LIKELY_SECRETS), {
-  dot: true,
-  nocase: true,
-  windows: true,
-  ignore: anywhere(LOOKALIKES),
-});
+const compile = () =>
+  picomatch(anywhere(LIKELY_SECRETS), {
+    dot: true,
+    nocase: true,
+    windows: true,
+    ignore: anywhere(LOOKALIKES),
+  });
+let matches: ReturnType<typeof compile> | undefined;
 
 /** Judges by the name alone. */
 export function isLikelySecret(path: string): boolean {
-  return matches(resolve(path).replace(/\s/g, ' '));
+  return (matches ??= compile())(resolve(path).replace(/\s/g, ' '));
 }

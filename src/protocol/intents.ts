@@ -108,5 +108,3 @@ export async function answerMessage<Name extends string>(
     return { type: 'reply', id, error: error instanceof Error ? error.message : String(error) };
   }
 }
-
-export const handleIntent = (message: unknown, handlers: IntentHandlers) => answerMessage(message, INTENTS, handlers);

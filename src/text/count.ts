@@ -1,6 +1,8 @@
 /** "1 tool", "2,988 tools". */
 export function count(amount: number, noun: string): string {
-  return `${amount.toLocaleString('en-US')} ${noun}${amount === 1 ? '' : 's'}`;
+  // The first use of a locale takes several milliseconds.
+  const digits = amount < 1_000 ? String(amount) : amount.toLocaleString('en-US');
+  return `${digits} ${noun}${amount === 1 ? '' : 's'}`;
 }
 
 const CHARACTERS_PER_TOKEN = 3;

@@ -16,8 +16,6 @@ const CLOSE_BEHIND = 0.7;
 const MOST_MENTIONS = 50;
 const NOTE_CHARACTERS = 4_000;
 
-const MENTION = /(?<![\w&/#])#([\p{L}\p{N}_./-]*[\p{L}\p{N}_])/gu;
-
 /** The names of the tools to load with a chat's first request, so that Claude need not spend a round on searching. */
 export async function startingTools(catalogue: Catalogue, message: string): Promise<string[]> {
   const added = catalogue.entries.filter(
@@ -45,7 +43,9 @@ export function mentionNote(
 
 /** For each `#server`, `#tool`, `#server/tool` or `#server__tool` in a message, the tools that it stands for. */
 function mentions(catalogue: Catalogue, message: string): Entry[][] {
-  const names = new Set(Array.from(message.matchAll(MENTION), ([, name]) => name!));
+  if (!message.includes('#')) return [];
+  const found = message.matchAll(/(?<![\w&/#])#([\p{L}\p{N}_./-]*[\p{L}\p{N}_])/gu);
+  const names = new Set(Array.from(found, ([, name]) => name!));
   return [...names]
     .slice(0, MOST_MENTIONS)
     .map((name) => {

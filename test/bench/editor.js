@@ -67,6 +67,8 @@ class BenchEditor extends Editor {
   async restart() {
     await this.command('newChat');
     await this.inHost(async ({ vscode }) => {
+      // A window that closes at once has not yet saved its compiled code.
+      await new Promise((resolve) => setTimeout(resolve, 2_000));
       await vscode.commands.executeCommand('workbench.action.closeAuxiliaryBar');
       await vscode.commands.executeCommand('workbench.view.explorer');
       setTimeout(() => vscode.commands.executeCommand('workbench.action.reloadWindow'), 50);
@@ -76,16 +78,20 @@ class BenchEditor extends Editor {
     await this.#quiet();
   }
 
-  /** Loads and activates Patchbay. Gives the milliseconds until `activate` had ended, and until a search had answered. */
+  /** Loads and activates Patchbay. Gives the milliseconds that the editor counts for that, and those until a search had answered. */
   activate() {
     return this.inHost(async ({ vscode }) => {
       const extension = vscode.extensions.getExtension('patchbay.patchbay');
       if (extension.isActive) throw new Error('Patchbay was active in a window that had not opened it.');
       const started = performance.now();
       const patchbay = await extension.activate();
-      const active = performance.now() - started;
+      const asked = performance.now() - started;
       await patchbay.searchTools('list files');
-      return { active, searched: performance.now() - started };
+      const marks = globalThis.MonacoPerformanceMarks.getMarks();
+      const at = (name) => marks.find((mark) => mark.name === `code/extHost/${name}/patchbay.patchbay`).startTime;
+      const span = (step) => at(`did${step}`) - at(`will${step}`);
+      const active = span('LoadExtensionCode') + span('ActivateExtension');
+      return { active, asked, searched: performance.now() - started };
     });
   }
 

@@ -99,6 +99,7 @@ describe('developing a server', () => {
     await view.reaches('mine', 'debugging');
     await toolbar()
       .getByRole('button', { name: /^Disconnect/ })
+      .last()
       .click();
     await view.reaches('mine', 'idle');
     await ask('slow');

@@ -2,8 +2,6 @@ import * as vscode from 'vscode';
 import type { Chats } from '../../agent/chats';
 import { literal, pickBySearch } from '../pickers';
 
-const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
-
 const BUTTONS = [
   { iconPath: new vscode.ThemeIcon('edit'), tooltip: 'Rename', act: renameChat },
   { iconPath: new vscode.ThemeIcon('export'), tooltip: 'Export to Markdown', act: exportChat },
@@ -12,6 +10,7 @@ const BUTTONS = [
 
 /** Searches titles and what was said. Gives the id of the chat that the user picks. */
 export async function pickChat(chats: Chats, changed: () => void): Promise<string | undefined> {
+  const when = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
   const picked = await pickBySearch({
     title: 'Chats',
     placeholder: 'Search titles and what was said',

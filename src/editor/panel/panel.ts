@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { Chat } from '../../agent/chat';
-import { handleIntent, type IntentHandlers } from '../../protocol/intents';
+import type { IntentHandlers } from '../../protocol/intents';
 import type { ChatUpdate, Setup, Update } from '../../protocol/updates';
 import { tail } from '../../text/clip';
 import { count } from '../../text/count';
@@ -46,7 +46,10 @@ export class Panel {
     const handlers: IntentHandlers = {
       ...this.handlers,
       ready: () => this.#welcome(view),
-      draft: ({ chatId, text }) => this.#saveDraft(chatId, text, view),
+      draft: ({ chatId, text }) => {
+        this.#saveDraft(chatId, text, view);
+        if (text) void this.core.chats.warmUp();
+      },
     };
     this.#views.add(view);
     host.onDidDispose(() => this.#views.delete(view));
@@ -55,7 +58,8 @@ export class Panel {
       host.onDidChangeViewState(() => this.#showBadge());
     } else host.onDidChangeVisibility(() => this.#showBadge());
     host.webview.onDidReceiveMessage(async (message: unknown) => {
-      const reply = await handleIntent(message, handlers);
+      const { answerMessage, INTENTS } = await import('../../protocol/intents');
+      const reply = await answerMessage(message, INTENTS, handlers);
       if (!reply || !this.#views.has(view)) return;
       view.post(reply);
       view.flush();

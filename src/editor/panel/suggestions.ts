@@ -1,4 +1,3 @@
-import fuzzysort from 'fuzzysort';
 import * as vscode from 'vscode';
 import type { Suggestion } from '../../protocol/updates';
 import { clip } from '../../text/clip';
@@ -39,7 +38,7 @@ export class Suggestions {
   ) {}
 
   async matching(trigger: '@' | '/' | '#', query: string): Promise<Suggestion[]> {
-    const options = await this.after(trigger);
+    const [options, { default: fuzzysort }] = await Promise.all([this.after(trigger), import('fuzzysort')]);
     const search = () => fuzzysort.go(query, options, { key: 'name', limit: MOST_SHOWN, threshold: WEAKEST_MATCH });
     const best = query ? search().map(({ obj }) => obj) : options.slice(0, MOST_SHOWN);
     return best.map(({ kind, name, description = '' }) => ({

@@ -4,11 +4,9 @@ import type { Core, Feature } from '../feature';
 import { complain } from '../notices';
 import { open } from '../places';
 import { Actions } from './actions';
-import { addServer } from './add';
 import { attachablesOf } from './attachables';
 import { Debugger } from './debugger';
 import { Diagnostics } from './diagnostics';
-import { importServers } from './import';
 import { Roster } from './roster';
 import { watchSources } from './sources';
 import { problemOf } from './states';
@@ -39,8 +37,8 @@ export function servers(core: Core): Feature & { roster: Roster } {
     vscode.window.registerUriHandler(signIns),
     registerCommands({
       ...actions.commands,
-      addServer: () => addServer(roster).catch(complain),
-      importServers: () => importServers(roster, context).catch(complain),
+      addServer: async () => (await import('./add')).addServer(roster).catch(complain),
+      importServers: async () => (await import('./import')).importServers(roster, context).catch(complain),
       openServersFile: (file?: string) => open({ file }),
       pasteSignInAddress: () => signIns.askForAddress(),
       refreshServers() {

@@ -6,7 +6,7 @@ import { listServers, type Listed } from '../../mcp/config/listing';
 import type { Problem } from '../../protocol/updates';
 import { describeError } from '../../text/errors';
 import { folderSettings, labelOf, projectFiles } from '../places';
-import { scopedSetting } from '../settings';
+import { scopedSetting, valuesOf } from '../settings';
 import { openFolders } from '../workspace';
 
 /** A save may empty a file before it fills it. */
@@ -84,8 +84,7 @@ function fileSources(folder: string): Source[] {
 
 function settingSources(): Source[] {
   const { workspaceFile } = vscode.workspace;
-  const isInWorkspaceFile =
-    workspaceFile && vscode.workspace.getConfiguration('patchbay').inspect('mcpServers')?.workspaceValue !== undefined;
+  const isInWorkspaceFile = workspaceFile && valuesOf('mcpServers').workspaceValue !== undefined;
   const scopes = scopedSetting('mcpServers');
   const widest = scopes.find(({ scope }) => scope === 'workspace');
   return scopes.map((scoped) => {

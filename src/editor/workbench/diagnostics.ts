@@ -4,9 +4,7 @@ import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { readText } from '../../config/read-text';
 import { skillRoots } from '../../skills/discovery';
-import { markCustomTools } from '../../workbench/checks/custom-tools';
 import type { Mark } from '../../workbench/checks/finding';
-import { markSkills } from '../../workbench/checks/skills';
 import { folderSettings, isUserSettings, rangeOf } from '../places';
 import { openFolders } from '../workspace';
 
@@ -46,6 +44,8 @@ export class DefinitionDiagnostics {
   }
 
   async #update(): Promise<void> {
+    const { markCustomTools } = await import('../../workbench/checks/custom-tools');
+    const { markSkills } = await import('../../workbench/checks/skills');
     const open = vscode.workspace.textDocuments
       .filter(isChecked)
       .map((document) => ({ document, path: document.uri.fsPath, text: document.getText() }));

@@ -1,31 +1,7 @@
-import { Decimal } from 'decimal.js';
-import { BUILTIN, textResult, ToolError, type Tool } from '../tool';
+import { BUILTIN, textResult, type Tool } from '../tool';
+import type { Sum } from './arithmetic';
 
-const EXACT_DIGITS = 250;
-const ROUNDED_DIGITS = 20;
-/** JSON numbers with more digits may have lost some on the way here. */
-const NUMBER_DIGITS = 15;
-
-// Decimal arithmetic, because in binary 0.1 + 0.2 is not 0.3.
-const Exact = Decimal.clone({
-  precision: EXACT_DIGITS,
-  modulo: Decimal.ROUND_FLOOR,
-  toExpPos: EXACT_DIGITS,
-  toExpNeg: -21,
-});
-const [Down, Up] = [Exact.clone({ rounding: Decimal.ROUND_DOWN }), Exact.clone({ rounding: Decimal.ROUND_UP })];
-
-const OPERATIONS = {
-  add: (a, b) => a.plus(b),
-  subtract: (a, b) => a.minus(b),
-  multiply: (a, b) => a.times(b),
-  divide: (a, b) => a.dividedBy(b),
-  power: (a, b) => a.toPower(b),
-  modulo: (a, b) => a.modulo(b),
-} satisfies Record<string, (a: Decimal, b: Decimal) => Decimal>;
-
-type Input = { operation: keyof typeof OPERATIONS; a: number | string; b: number | string };
-
+const OPERATIONS: Sum['operation'][] = ['add', 'subtract', 'multiply', 'divide', 'power', 'modulo'];
 const OPERAND = { type: ['number', 'string'], pattern: '^-?\\d{1,100}(\\.\\d{1,100})?([eE][+-]?\\d{1,3})?$' };
 
 export const calculate: Tool = {
@@ -34,25 +10,12 @@ export const calculate: Tool = {
     'Does exact arithmetic (math) on two numbers: add, subtract, multiply, divide, power or modulo (the remainder, with the sign of b). Write a number with more than 15 digits as a string.',
   inputSchema: {
     type: 'object',
-    properties: { operation: { enum: Object.keys(OPERATIONS) }, a: OPERAND, b: OPERAND },
+    properties: { operation: { enum: OPERATIONS }, a: OPERAND, b: OPERAND },
     required: ['operation', 'a', 'b'],
   },
   provider: BUILTIN,
-  prepare: (input) => ({ effects: [], run: async () => textResult(compute(input as Input)) }),
+  prepare: (input) => ({
+    effects: [],
+    run: async () => textResult((await import('./arithmetic')).compute(input as Sum)),
+  }),
 };
-
-function compute({ operation, a, b }: Input): string {
-  if ([a, b].some((operand) => typeof operand === 'number' && new Exact(operand).precision() > NUMBER_DIGITS))
-    throw new ToolError(`Write a number with more than ${NUMBER_DIGITS} digits as a string.`);
-  const [left, right] = [new Down(a), new Down(b)];
-  if (right.isZero() && (operation === 'divide' || operation === 'modulo'))
-    throw new ToolError('Cannot divide by zero.');
-  const result = OPERATIONS[operation](left, right);
-  if (result.isNaN()) throw new ToolError('The result is not a real number.');
-  if (!result.isFinite()) throw new ToolError('The result is infinite or too large to write down.');
-  if (result.isZero() && operation === 'power' && !left.isZero())
-    throw new ToolError('The result is too small to write down.');
-  // Only an exact result is the same whichever way it is rounded.
-  if (result.equals(OPERATIONS[operation](new Up(a), right))) return result.toString();
-  return `${result.toPrecision(ROUNDED_DIGITS, Decimal.ROUND_HALF_UP)} (rounded)`;
-}

@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { imageMeta } from 'image-meta';
 import type { ScaleJob } from '../workers/scaler-worker';
 import type { Workers } from '../workers/workers';
 
@@ -23,6 +22,7 @@ export function acceptDocument(data: Uint8Array): Media {
 
 /** The type is read from the bytes, whatever they were labelled. */
 export async function acceptImage(data: Uint8Array, workers: Workers): Promise<Media> {
+  const { imageMeta } = await import('image-meta');
   try {
     const { type = '', width, height } = imageMeta(data);
     const mediaType = IMAGE_TYPES[type];

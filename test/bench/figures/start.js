@@ -20,7 +20,7 @@ async function sends(editor, catalogue) {
 export default function start({ data }) {
   const settings = ({ timedApi }) => ({ 'patchbay.baseUrl': timedApi.url, 'patchbay.mcpServers': devServers(data) });
   return inEditor(settings, async (editor) => {
-    const activations = await repeat(3, () => editor.restart().then(() => editor.activate()));
+    const activations = await repeat(5, () => editor.restart().then(() => editor.activate()));
     const small = await sends(editor, '232 tools');
     await editor.setServers(largeServers(data));
     return [
@@ -29,6 +29,10 @@ export default function start({ data }) {
         figure: 'loading and activating, nine servers, ms',
         value: ms(median(activations.map(({ active }) => active))),
         target: '≤ 50',
+      },
+      {
+        figure: 'the same, as another extension waits for it, ms',
+        value: ms(median(activations.map(({ asked }) => asked))),
       },
       // `activate` throws otherwise.
       { figure: 'loaded in a window that never opens it', value: 'no', target: 'no' },

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { call, resultsIn, search } from '../../support/fake-api/index.js';
+import { skillText } from '../../support/skills.js';
 import { inEditor } from '../editor.js';
 import { mebibytes, median, ms } from '../measures.js';
 import { devServers, largeServers } from '../servers.js';
@@ -20,10 +21,15 @@ async function takeSteps(editor, steps) {
 async function stepTimes(editor) {
   await editor.restart();
   const gaps = await takeSteps(editor, 210);
+  const skills = Array.from({ length: 20 }, (_, n) => [`.agents/skills/s${n}/SKILL.md`, skillText(`s${n}`)]);
+  editor.writeFiles({ 'AGENTS.md': 'Run the tests before a commit.\n'.repeat(200), ...Object.fromEntries(skills) });
+  await editor.restart();
+  const furnished = await takeSteps(editor, 20);
   const figure = (steps) => `from a reply to the next request, one allowed call, ${steps}, ms`;
   return [
     { figure: figure('steps 1–20'), value: ms(median(gaps.slice(0, 20))), target: "≤ half of the fastest peer's" },
     { figure: figure('steps 191–210'), value: ms(median(gaps.slice(-20))), target: "< the fastest peer's" },
+    { figure: figure('steps 1–20 with an AGENTS.md and 20 skills'), value: ms(median(furnished)) },
   ];
 }
 

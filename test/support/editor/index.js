@@ -144,6 +144,8 @@ export class Editor {
   async newChat() {
     await this.runCommand('Patchbay: New Chat');
     await this.panel.getByRole('heading', { name: 'Patchbay' }).waitFor();
+    // The command ends by focusing the panel. Without this, an empty chat would pass for the new one.
+    await this.until(() => this.page.evaluate(() => document.activeElement.matches('iframe.webview')));
   }
 
   async reload() {

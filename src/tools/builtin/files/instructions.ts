@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Problem } from '../../../protocol/updates';
 import { head } from '../../../text/clip';
@@ -30,7 +31,7 @@ export async function readInstructions(
   const problems: Problem[] = [];
 
   async function read(path: string): Promise<string> {
-    const bytes = await readBytes(path);
+    const bytes = existsSync(path) && (await readBytes(path));
     if (!bytes) return '';
     if (!workspace.mayReadUnasked(path, path === own ? own : undefined)) {
       throw new Error('It is under an ask or deny rule, or links to a file that may not be read unasked.');
