@@ -33,7 +33,8 @@ export const languages: Languages = {
     return async () => {
       const uri = vscode.Uri.file(path);
       await openBehind(uri);
-      await checked(uri, AFTER_EDIT_MS);
+      const { languageId } = await vscode.workspace.openTextDocument(uri);
+      if (languageId !== 'plaintext') await checked(uri, AFTER_EDIT_MS);
       return allProblems().filter(isNew);
     };
   },

@@ -48,7 +48,7 @@ export class Attachments extends EventEmitter<{ change: [] }> {
     this.#save(chat, [...waitingIn(chat), { id: randomUUID(), label, keepAs, icon, content: stored }]);
   }
 
-  addFile(uri: vscode.Uri, icon: 'file' | 'folder'): void {
+  addFile(uri: vscode.Uri, icon: string): void {
     const chat = this.core.chats.current;
     const id = uri.toString();
     const others = waitingIn(chat).filter((waiting) => waiting.id !== id);

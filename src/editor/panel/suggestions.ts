@@ -4,11 +4,10 @@ import { clip } from '../../text/clip';
 import { count } from '../../text/count';
 import type { Attachable, Core } from '../feature';
 import type { Attachments } from './attachments';
+import { WorkspaceFiles } from './files';
 import { readProblems } from './sources';
 
 const MOST_SHOWN = 8;
-const MOST_FILES = 50_000;
-const FILES_FRESH_MS = 5000;
 const LONGEST_DESCRIPTION = 200;
 const WEAKEST_MATCH = 0.2;
 const ICONS = { resource: 'database', prompt: 'comment', skill: 'book' };
@@ -26,11 +25,13 @@ const SLASH_COMMANDS = [
 /** A suggestion and what choosing it does. */
 export interface Option extends Suggestion {
   choose?(): unknown;
+  /** The file or folder that choosing it attaches. */
+  path?: string;
 }
 
 /** What the composer offers after `@`, `/` and `#`. */
 export class Suggestions {
-  #files: { at: number; options: Promise<Option[]> } | undefined;
+  readonly #files = new WorkspaceFiles();
 
   constructor(
     private readonly core: Core,
@@ -52,13 +53,13 @@ export class Suggestions {
     const options = await this.after(['prompt', 'skill', 'command'].includes(kind) ? '/' : '@');
     const option = options.find((candidate) => candidate.kind === kind && candidate.name === name);
     if (!option) throw new Error(`The ${kind} ${name} is no longer there.`);
-    await option.choose?.();
+    await (option.path ? this.attachments.addFile(vscode.Uri.file(option.path), kind) : option.choose?.());
   }
 
   async after(trigger: '@' | '/' | '#'): Promise<Option[]> {
     if (trigger === '#') return this.#tools();
     if (trigger === '/') return [...(await this.attachables('skill', 'prompt')), ...commands()];
-    const [files, resources] = await Promise.all([this.#workspaceFiles(), this.attachables('resource')]);
+    const [files, resources] = await Promise.all([this.#files.list(), this.attachables('resource')]);
     return [this.#problems(), ...files, ...resources];
   }
 
@@ -92,33 +93,6 @@ export class Suggestions {
       ...entries.map(({ name, tool }): Option => ({ kind: 'tool', name, description: tool.description })),
     ];
   }
-
-  #workspaceFiles(): Promise<Option[]> {
-    if (!this.#files || Date.now() - this.#files.at > FILES_FRESH_MS) {
-      this.#files = { at: Date.now(), options: this.#listFiles() };
-    }
-    return this.#files.options;
-  }
-
-  /** Open files first, then the rest, then their folders. */
-  async #listFiles(): Promise<Option[]> {
-    const open = vscode.window.tabGroups.all
-      .flatMap(({ tabs }) => tabs)
-      .flatMap(({ input }) => (input instanceof vscode.TabInputText && input.uri.scheme === 'file' ? input.uri : []));
-    const found = await vscode.workspace.findFiles('**', excluded(), MOST_FILES);
-    const files = new Map([...open, ...found].map((uri) => [vscode.workspace.asRelativePath(uri), uri]));
-    const folders = new Map<string, vscode.Uri>();
-    for (const [name, uri] of files) {
-      const parts = name.startsWith('/') ? [] : name.split('/');
-      for (let up = 1; up < parts.length; up++) {
-        const folder = `${parts.slice(0, -up).join('/')}/`;
-        if (!folders.has(folder)) folders.set(folder, vscode.Uri.joinPath(uri, '../'.repeat(up).slice(0, -1)));
-      }
-    }
-    const options = (kind: 'file' | 'folder', uris: Map<string, vscode.Uri>) =>
-      [...uris].map(([name, uri]) => ({ kind, name, choose: () => this.attachments.addFile(uri, kind) }));
-    return [...options('file', files), ...options('folder', folders)];
-  }
 }
 
 function commands(): Option[] {
@@ -128,13 +102,4 @@ function commands(): Option[] {
     description,
     choose: () => vscode.commands.executeCommand(`patchbay.${command}`),
   }));
-}
-
-/** What the editor's own file search leaves out. */
-function excluded(): string {
-  const globs = ['files', 'search'].flatMap((section) =>
-    Object.entries(vscode.workspace.getConfiguration(section).get<object>('exclude', {})),
-  );
-  // Braces do not nest.
-  return `{${globs.flatMap(([glob, on]) => (on === true && !glob.includes('{') ? glob : [])).join(',')}}`;
 }

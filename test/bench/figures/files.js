@@ -29,17 +29,20 @@ async function mention(editor, name) {
 async function measure(editor, from, files) {
   const added = Array.from({ length: files - from }, (_, i) => from + i);
   editor.writeFiles(Object.fromEntries(added.map((n) => [pathOf(n), `value ${n};\n`.repeat(20) + 'version 0\n'])));
+  editor.writeFiles({ 'main.js': '// version 0\n' });
   await editor.restart();
   await editor.command('openChat');
   const last = files - 1;
+  const edit = (path) => step(editor, (n) => replace(path, `version ${n}`, `version ${n + 1}`), /Saved/);
   return {
     'search_files by content': await step(editor, () => call('search_files', { pattern: `value ${last};` }), /value/),
     'search_files by name': await step(editor, () => call('search_files', { glob: `file${last}.*` }), /file\d+/),
     'viewing a file': await step(editor, () => view(pathOf(last)), /version/),
-    'an edit': await step(editor, (n) => replace(pathOf(last), `version ${n}`, `version ${n + 1}`), /Saved/),
+    'an edit to plain text': await edit(pathOf(last)),
+    'an edit to code, with the wait for diagnostics': await edit('main.js'),
     'an allowed command': await step(editor, () => bash('echo done'), /done/),
-    'the first `@` suggestion': await mention(editor, `file${last}.txt`),
-    'a later one': await mention(editor, `file${last - 1}.txt`),
+    'the first `@` suggestion': await mention(editor, `file${last - 1}.txt`),
+    'a later one': await mention(editor, `file${last - 2}.txt`),
   };
 }
 

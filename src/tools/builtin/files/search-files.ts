@@ -1,20 +1,15 @@
-import { execFile } from 'node:child_process';
 import { basename, relative } from 'node:path';
 import { globMatcher } from '../../../permissions/glob';
-import { programEnvironment } from '../../../processes/environment';
 import { BUILTIN, textResult, ToolError, type Tool } from '../../tool';
 import type { Documents } from './documents';
+import { runRipgrep, WHICH_FILES } from './ripgrep';
 import { statIfPresent } from './text-files';
 import { locate, shorten, type Workspace } from './workspace';
 
 const LISTED_FILES = 200;
 const SEARCHED_FILES = 100;
 const LISTED_LINES = 300;
-const PATIENCE_MS = 60_000;
-const LARGEST_OUTPUT = 256 * 2 ** 20;
 
-/** Without `--no-require-git`, ripgrep heeds .gitignore only inside a repository. */
-const WHICH_FILES = ['--hidden', '--no-require-git', '--glob=!.git', '--null'];
 const WHICH_LINES = [
   '--threads=1',
   '--heading',
@@ -91,17 +86,4 @@ function nameFilter(glob: string | undefined, shown: (path: string) => string) {
   const matches = globMatcher(glob.replace(/^!/, ''), { dot: true, windows: process.platform === 'win32' });
   return (root: string, path: string) =>
     excludes !== [basename(path), relative(root, path), shown(path), path].some(matches);
-}
-
-function runRipgrep(program: string, args: string[], cwd: string, signal: AbortSignal): Promise<string> {
-  const options = { cwd, signal, env: programEnvironment(process.env) };
-  return new Promise((succeed, fail) => {
-    const limits = { timeout: PATIENCE_MS, maxBuffer: LARGEST_OUTPUT };
-    execFile(program, ['--no-config', '--no-messages', ...args], { ...options, ...limits }, (error, stdout, stderr) => {
-      // It exits with 1 if nothing matches, and silently with 2 if some file could not be read.
-      if (!error || (typeof error.code === 'number' && !stderr)) succeed(stdout);
-      else if (error.killed) fail(new ToolError('The search took too long or found too much. Give a narrower path.'));
-      else fail(new ToolError(`The search failed: ${stderr.trim() || error.message}`));
-    });
-  });
 }
