@@ -14,9 +14,11 @@ const editor = new Editor();
 const unthinking = (...content) => ({ content, thinking: false });
 
 async function save(name) {
-  await editor.page.mouse.move(700, 740);
+  await editor.page.mouse.move(700, 10);
   await editor.page.waitForTimeout(1_000);
-  await editor.page.screenshot({ path: join(REPOSITORY, 'docs', 'images', `${name}.png`) });
+  // Without the title bar, which has the test rig's counter in it.
+  const clip = { x: 0, y: 30, width: 1280, height: 870 };
+  await editor.page.screenshot({ path: join(REPOSITORY, 'docs', 'images', `${name}.png`), clip });
 }
 
 async function chat() {
@@ -55,7 +57,7 @@ async function inspector() {
 
 try {
   await editor.start({
-    viewport: { width: 1280, height: 760 },
+    viewport: { width: 1280, height: 900 },
     files: SHOP,
     settings: ({ home, workspace }) => ({
       'workbench.colorTheme': 'Dark Modern',
