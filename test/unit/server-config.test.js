@@ -68,6 +68,7 @@ describe('a config file', () => {
   it('has its timeouts read in the unit of its host', () => {
     const timeout = (written, unit) => serversIn(JSON.stringify({ a: { url: URL, timeout: written } }), unit).a.timeout;
     assert.deepEqual([timeout(90_000, 'milliseconds'), timeout(90, 'milliseconds'), timeout(3600)], [90, 90, 3600]);
+    assert.deepEqual([timeout('90000', 'milliseconds'), timeout('45')], [90, 45]);
   });
 });
 

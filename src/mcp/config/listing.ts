@@ -3,7 +3,7 @@ import type { Path } from '../../config/jsonc';
 import type { InputDefinition } from '../../config/variables';
 import { count } from '../../text/count';
 import { isJsonObject } from '../../tools/tool';
-import { normalise } from './spellings';
+import { asNumber, normalise } from './spellings';
 
 /** An entry, and where it is within its file or setting. */
 export interface Listed {
@@ -56,6 +56,7 @@ function inputsOf(holder: unknown): InputDefinition[] {
 
 /** Nobody wants less than a second, so a small number is in seconds whatever the file. */
 function inSeconds(value: unknown, unit: TimeUnit): unknown {
-  if (unit === 'seconds' || !isJsonObject(value) || typeof value.timeout !== 'number') return value;
-  return value.timeout >= 1000 ? { ...value, timeout: value.timeout / 1000 } : value;
+  if (unit === 'seconds' || !isJsonObject(value)) return value;
+  const timeout = asNumber(value.timeout);
+  return typeof timeout === 'number' && timeout >= 1000 ? { ...value, timeout: timeout / 1000 } : value;
 }

@@ -37,6 +37,7 @@ export function normalise(value: unknown): JsonObject {
   return present({
     ...entry,
     watch: typeof watch === 'string' ? [watch] : watch,
+    timeout: asNumber(entry.timeout),
     command,
     args: leading.length > 0 ? leading.concat(entry.args ?? []) : entry.args,
     type: 'httpUrl' in value ? 'http' : transportType(entry.type),
@@ -46,6 +47,10 @@ export function normalise(value: unknown): JsonObject {
     oauth: oauthSettings(over(present({ scopes }), entry.oauth)),
   });
 }
+
+/** People put quotes around numbers. */
+export const asNumber = (value: unknown) =>
+  typeof value === 'string' && /^\d+(\.\d+)?$/.test(value) ? Number(value) : value;
 
 function renamed(entry: JsonObject, aliases: Record<string, string[]>): JsonObject {
   const known = Object.values(aliases).flat();
