@@ -42,12 +42,7 @@ export class Display {
   }
 
   #run(program: string, args: string[], input = ''): Promise<Buffer> {
-    const { XAUTHORITY } = this.env;
-    const env = programEnvironment(this.env, {
-      DISPLAY: this.name,
-      LC_ALL: 'C.UTF-8',
-      ...(XAUTHORITY && { XAUTHORITY }),
-    });
+    const env = programEnvironment(this.env, { DISPLAY: this.name, LC_ALL: 'C.UTF-8' });
     const options = { env, cwd: '/', encoding: 'buffer', timeout: PATIENCE_MS, maxBuffer: LARGEST_DUMP } as const;
     return new Promise((resolve, reject) => {
       const child = execFile(program, args, options, (error, stdout, stderr) => {

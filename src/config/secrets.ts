@@ -2,7 +2,7 @@ const SECRET_WORD =
   /^(\w*(token|secret|password|passwd|apikey)|key|pass|pwd|pat|auth|authorization|bearer|cookie|credentials?|dsn)$/;
 const ABOUT_A_SECRET = /^(file|path|dir|url|uri|endpoint|id|name|type|mode|method|limit|port|host|enabled)$/;
 const KEY_FORMAT = /^(sk-|[sr]k_(live|test)_|gh[opsu]_|github_pat_|glpat-|xox[abps]-|AIza|ntn_|eyJ)[\w.-]{12,}$/;
-const PATH = /^(~|\.{1,2}|[A-Z]:)[/\\]|^\/(home|Users|etc|var|opt|tmp|run|path)\//;
+const PATH = /^(~|\.{1,2}|[A-Z]:)[/\\]|^\/(home|Users|etc|var|opt|tmp|run|path)\/|\.(json|pem|txt|ya?ml)$/;
 
 /** Whether a variable, header, flag or query parameter with this name and value is likely to hold a secret. */
 export function looksSecret(name: string, value: string): boolean {

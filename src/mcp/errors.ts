@@ -23,3 +23,8 @@ export class SessionExpired extends Error {
     super('It has forgotten the session.');
   }
 }
+
+/** Whether this is a JSON-RPC error from the server. The SDK's class for those is in a bundle that loads late. */
+export function isAnswer(error: unknown): boolean {
+  return error instanceof Error && 'code' in error && typeof error.code === 'number';
+}

@@ -31,7 +31,7 @@ export interface OAuthHost {
   listen(request: { server: string; state: string; port?: number }, signal: AbortSignal): Promise<Callback>;
 }
 
-export interface Secrets {
+interface Secrets {
   get(key: string): PromiseLike<string | undefined>;
   store(key: string, value: string): PromiseLike<void>;
   delete(key: string): PromiseLike<void>;

@@ -3,6 +3,7 @@ import type { ConsentRequest } from '../protocol/updates';
 import type { AbsentServer, Tool, ToolSource } from '../tools/tool';
 import { launchKey, optionsOf, type ServerEntry } from './config';
 import type { RegistryHost } from './host';
+import { Account } from './oauth/account';
 import { resourceTools } from './resource-tools';
 import { Server } from './server';
 import type { Overheard } from './traffic';
@@ -66,6 +67,13 @@ export class ServerRegistry extends EventEmitter<{ change: []; traffic: [Overhea
   async refresh(name?: string): Promise<void> {
     const chosen = this.servers.filter(({ entry }) => name === undefined || entry.name === name);
     await Promise.all(chosen.map((server) => server.refresh()));
+  }
+
+  /** Deletes the sign-in of an entry that has no server, such as a disabled one. */
+  async forgetSignIn(entry: ServerEntry): Promise<void> {
+    const { host } = this;
+    const config = await host.resolve(entry).catch(() => undefined);
+    if (config && 'url' in config) await new Account(entry, config, host).update(async () => undefined);
   }
 
   rootsChanged(): void {

@@ -1,12 +1,13 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { CompleteRequestParams } from '@modelcontextprotocol/client';
 import { digest } from '../storage/digest';
+import { describeError } from '../text/errors';
 import type { Content, Tool } from '../tools/tool';
 import type { Caller } from './caller';
 import { launchKey, optionsOf, type ServerConfig, type ServerEntry } from './config';
 import type { Connection, PromptMessage } from './connection';
 import { untilAborted } from './deadline';
-import { SessionExpired, SignInRequired, type Challenge } from './errors';
+import { isAnswer, SessionExpired, SignInRequired, type Challenge } from './errors';
 import type { RegistryHost } from './host';
 import { ListCache } from './list-cache';
 import type { Listing } from './listing';
@@ -172,7 +173,7 @@ export class Server {
     const config = (this.config = await host.resolve(entry));
     const usesOAuth =
       'url' in config && !Object.keys(config.headers ?? {}).some((name) => /^authorization$/i.test(name));
-    this.#account = usesOAuth ? new Account(entry, config, { ...host, secrets: host.oauth.secrets }) : undefined;
+    this.#account = usesOAuth ? new Account(entry, config, host) : undefined;
     const credentials = await this.#account?.read();
     this.signedIn = credentials?.tokens !== undefined;
     this.#cacheKey = digest([launchKey({ ...entry, value: config }), credentials?.id]);
@@ -187,8 +188,10 @@ export class Server {
       });
       if (!this.#isKept) await this.#supervisor.stop();
     } catch (error) {
-      if (running && running === this.#supervisor.connection)
-        await this.#supervisor.stop(this.#supervisor.failure(error));
+      if (!running || running !== this.#supervisor.connection) return;
+      // A server that answers with an error is alive, and may hold state or be busy with a call.
+      if (isAnswer(error)) this.log.add(`Its lists could not be had: ${describeError(error)}`);
+      else await this.#supervisor.stop(this.#supervisor.failure(error));
     }
   }
 

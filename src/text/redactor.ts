@@ -1,5 +1,9 @@
 /** Shorter values are placeholders such as "none", and masking them would damage ordinary text. */
 const SHORTEST_SECRET = 8;
+/** So is a development password such as "postgres", which is masked only where it stands in an address. */
+const PLAIN_WORD = /^[A-Za-z][a-z]{0,11}$/;
+
+export const MASK = '[secret]';
 
 /** Masks the secret values that Patchbay has handled, in text on its way to a log, the model or the panel. */
 export class Redactor {
@@ -13,6 +17,10 @@ export class Redactor {
   }
 
   mask(text: string): string {
-    return this.#longestFirst.reduce((masked, secret) => masked.replaceAll(secret, '[secret]'), text);
+    return this.#longestFirst.reduce(
+      (masked, secret) =>
+        PLAIN_WORD.test(secret) ? masked.replaceAll(`:${secret}@`, `:${MASK}@`) : masked.replaceAll(secret, MASK),
+      text,
+    );
   }
 }

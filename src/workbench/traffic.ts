@@ -2,7 +2,7 @@ import { looksSecret } from '../config/secrets';
 import type { Overheard } from '../mcp/traffic';
 import type { TrafficLine } from '../protocol/inspector';
 import { clip } from '../text/clip';
-import type { Redactor } from '../text/redactor';
+import { MASK, type Redactor } from '../text/redactor';
 import { isJsonObject } from '../tools/tool';
 
 const MESSAGES_KEPT = 500;
@@ -63,7 +63,7 @@ export class Traffic {
         return Object.fromEntries(Object.entries(value).map(([name, item]) => [this.redactor.mask(name), item]));
       if (typeof value !== 'string') return value;
       const text = clip(this.redactor.mask(value), LONGEST.string);
-      return looksSecret(NOT_SECRET.test(key) ? '' : key, text) ? '[secret]' : text;
+      return looksSecret(NOT_SECRET.test(key) ? '' : key, text) ? MASK : text;
     };
     try {
       return clip(this.redactor.mask(JSON.stringify(message, mask)), LONGEST.message);

@@ -32,6 +32,26 @@ describe('a server behind OAuth', () => {
     return echo.prepare({}).run({ signal: new AbortController().signal });
   }
 
+  it('asks for the scopes of its entry, and no more', async () => {
+    await configure(undefined, { scopes: ['read'] });
+    const { intercept } = remote;
+    remote.intercept = (request, response, message) =>
+      request.url === '/mcp' && !request.headers.authorization
+        ? response.writeHead(401, { 'www-authenticate': 'Bearer scope="read write admin"' }).end()
+        : intercept(request, response, message);
+    await server.refresh();
+    await server.signIn();
+    assert.equal(new URL(host.browser.pages[0]).searchParams.get('scope'), 'read');
+  });
+
+  it('can have its sign-in deleted while it is disabled', async () => {
+    await signIn();
+    host.setServers({ demo: { url: remote.url, disabled: true } });
+    await host.registry.forgetSignIn(host.registry.held[0].entry);
+    host.setServers({ demo: { url: remote.url } });
+    await until(() => serverOf(host).state.name === 'needs sign-in');
+  });
+
   it('opens no browser unasked, and after a sign-in keeps its tokens in secret storage alone', async () => {
     await configure();
     assert.deepEqual([server.state.name, host.browser.pages], ['needs sign-in', []]);

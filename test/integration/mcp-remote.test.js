@@ -40,6 +40,19 @@ describe('a remote server', () => {
     assert.deepEqual([remote.count('initialize'), remote.count('echo')], [1, 3]);
   });
 
+  it('that refuses a listing keeps its session and its tools', async () => {
+    remote.intercept = (_request, response, message) =>
+      message?.method === 'tools/list' &&
+      response
+        .writeHead(200, { 'content-type': 'application/json' })
+        .end(JSON.stringify({ jsonrpc: '2.0', id: message.id, error: { code: -32_603, message: 'Busy' } }));
+    await host.registry.refresh();
+    assert.equal(serverOf(host).state.name, 'running');
+    assert.match(serverOf(host).log.text, /Busy/);
+    assert.match((await useTool(host, 'echo', { n: 1 })).text, /"n":1/);
+    assert.equal(remote.count('initialize'), 0);
+  });
+
   it('that forgets every session is tried twice', async () => {
     answerWith((response) => response.writeHead(404).end());
     assert.match((await useTool(host, 'give')).text, /forgotten the session/);
@@ -129,6 +142,12 @@ describe('a remote server that cannot be used', () => {
       assert.doesNotMatch(reason, /made-up/);
     });
   }
+
+  it('for a key in a header of its own gives the reason, and offers no sign-in', async () => {
+    const remote = await listen();
+    remote.intercept = (_request, response) => response.writeHead(401).end('The key has expired');
+    assert.match(await reasonOf({ url: remote.url, headers: { 'X-API-Key': 'made-up' } }), /HTTP 401. Check the key/);
+  });
 
   it('for a redirect to another origin sends nothing there', async () => {
     const [remote, other] = [await listen(), await listen()];

@@ -33,7 +33,7 @@ describe('definition checks of tools', () => {
     const text = { type: 'string' };
     const loop = { $ref: '#/$defs/Loop' };
     const properties = {
-      q: text,
+      zq: text,
       loop,
       town: text,
       pageSize: text,
@@ -46,7 +46,7 @@ describe('definition checks of tools', () => {
     const found = await findings(taking(properties, { $defs }));
     assert.deepEqual(
       found.map(({ message }) => message),
-      ['The parameters q, loop have no description, so Claude has to guess what to pass.'],
+      ['The parameters zq, loop have no description, so Claude has to guess what to pass.'],
     );
   });
 

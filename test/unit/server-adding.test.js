@@ -52,6 +52,13 @@ describe('what is pasted into Add Server', () => {
   });
 });
 
+describe('the current folder in a pasted command', () => {
+  it('becomes the workspace folder', async () => {
+    const [{ config }] = await readSnippet('x --project "$(pwd)" -v $PWD:/work');
+    assert.deepEqual(config.args, ['--project', '${workspaceFolder}', '-v', '${workspaceFolder}:/work']);
+  });
+});
+
 describe('secrets in a new entry', () => {
   it('leave a program, and all else stays', () => {
     const kept = {
@@ -116,6 +123,23 @@ describe('secrets in a new entry', () => {
       oauth: { clientId: 'id', clientSecret: '${input:clientSecret}' },
     });
     assert.deepEqual(secrets, { key: 'one-1', 'key-2': 'two-2', clientSecret: 'three-3' });
+  });
+
+  it('leave a whole command line, and JSON within a value', () => {
+    const { config, secrets } = liftSecrets({
+      command: 'env A_TOKEN=one-1 npx x --api-key "two-2" -H "Authorization: Bearer three-333"',
+      args: ['{"apiKey":"four-4","mode":"demo"}'],
+      env: { HEADERS: '{"Authorization": "Bearer five-5", "Version": "2022-06-28"}' },
+    });
+    assert.doesNotMatch(JSON.stringify(config), /one-1|two-2|three-3|four-4|five-5/);
+    assert.deepEqual(Object.values(secrets), ['one-1', 'two-2', 'three-333', 'four-4', 'five-5']);
+    assert.match(JSON.stringify(config), /npx x --api-key.*demo.*2022-06-28/);
+  });
+
+  it('are asked for where any value has a blank to fill in', () => {
+    assert.deepEqual(liftSecrets({ url: 'https://example.test/<YOUR_KEY>/mcp' }).secrets, { YOUR_KEY: undefined });
+    const { config } = liftSecrets({ command: 'x', args: ['--ref=<project-ref>', '<b>'] });
+    assert.deepEqual(config.args, ['--ref=${input:project-ref}', '<b>']);
   });
 
   it('are asked for where a README has a placeholder', () => {

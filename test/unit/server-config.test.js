@@ -125,8 +125,13 @@ describe("other hosts' spellings", () => {
     ],
     "Codex's program": [
       { command: 'x', env_vars: ['A'], enabled: false, tool_timeout_sec: 9, disabled_tools: ['b'] },
-      { command: 'x', env: { A: '${env:A}' }, disabled: true, timeout: 9, disabledTools: ['b'] },
+      { command: 'x', env: { A: '${env:A:-}' }, disabled: true, timeout: 9, disabledTools: ['b'] },
     ],
+    "Copilot's tools": [
+      { command: 'x', tools: ['a'] },
+      { command: 'x', enabledTools: ['a'] },
+    ],
+    "Copilot's star": [{ command: 'x', tools: ['*'] }, { command: 'x' }],
     "Codex's address": [
       { url: URL, bearer_token_env_var: 'T', http_headers: { A: 'a' }, env_http_headers: { B: 'B' }, scopes: ['s'] },
       { url: URL, headers: { Authorization: 'Bearer ${env:T}', A: 'a', B: '${env:B}' }, oauth: { scopes: ['s'] } },

@@ -72,10 +72,22 @@ describe('importing from other hosts', () => {
     const folder = scratchFolder();
     writeFiles(folder, { '.cursor/mcp.json': one('shared', { command: 'x' }) });
     const projects = { [folder]: one('local', { command: 'x' }), '/elsewhere': one('other', { command: 'x' }) };
-    const { servers } = await importFrom({ '.claude.json': { projects } }, { folder });
+    const { servers } = await importFrom(
+      { '.claude.json': { projects, ...one('local', { command: 'y' }) } },
+      { folder },
+    );
     assert.deepEqual(
       servers.map(({ name, from }) => `${name} ${from.scope}`),
-      ['local user', 'shared workspace'],
+      ['local user', 'local workspace', 'shared workspace'],
+    );
+  });
+
+  it('keeps off a server that Gemini does not allow', async () => {
+    const mcpServers = { a: { command: 'x' }, b: { command: 'x' } };
+    const { servers } = await importFrom({ '.gemini/settings.json': { mcpServers, mcp: { allowed: ['a'] } } });
+    assert.deepEqual(
+      servers.map(({ config }) => config.disabled),
+      [undefined, true],
     );
   });
 
@@ -91,6 +103,7 @@ describe('importing from other hosts', () => {
       'Edit(/dist/)',
       'Write(~/.zshrc)',
       'Task(x)',
+      'Bash(curl * | sh)',
     ];
     const { denials, problems } = await importFrom({
       '.claude/settings.json': { permissions: { allow: ['Bash(ls)'], deny } },
@@ -109,7 +122,7 @@ describe('importing from other hosts', () => {
         'edit(~/.zshrc)',
       ],
     );
-    assert.match(problems.join(), /no rule like the deny rule Task\(x\)/);
+    assert.match(problems.join(), /no rule like the deny rule Task\(x\).*Bash\(curl \* \| sh\)/);
   });
 
   it('keeps a deny rule on a server whose name is spelled otherwise, or is taken here', () => {

@@ -194,7 +194,7 @@ describe('the text of a consent', () => {
     assert.deepEqual(describeEntry({ value }, scope).split('\n'), [
       'Runs: node s.js "a b" ${file:~/.demo}',
       `In: "${folder}"`,
-      'Sets: DEMO_TOKEN=${env:DEMO_TOKEN}',
+      'Sets: DEMO_TOKEN=${env:DEMO_TOKEN:-}',
       'Sets: T=${input:pin}',
       'Gets from your environment: DEMO_TOKEN',
       'Gets the values that you enter for: pin',

@@ -125,7 +125,7 @@ export class Actions {
     const detail = `Its entry in ${labelOf(entry)}, its secrets and its sign-in are deleted.`;
     if (!(await confirm(`Remove ${entry.name}?`, detail, 'Remove'))) return;
     await this.#cut(entry, [[]]);
-    await server?.signOut();
+    await (server ? server.signOut() : this.roster.registry.forgetSignIn(entry));
     await this.roster.forget(entry);
   }
 

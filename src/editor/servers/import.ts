@@ -84,7 +84,9 @@ async function save(roster: Roster, items: readonly Item[]): Promise<string> {
   const servers: { place: Place; draft: Found; former: string }[] = [];
   for (const { server, place } of items) {
     if (!server) continue;
-    const isUsed = (name: string) => isTaken(roster, name, place) || servers.some(({ draft }) => draft.name === name);
+    const isUsed = (name: string) =>
+      isTaken(roster, name, place) ||
+      servers.some((other) => other.draft.name === name && other.place.file === place.file);
     servers.push({ place, draft: { ...server, name: freeName(server.name, isUsed) }, former: server.name });
   }
   const names = servers.map(({ former, draft }) => ({ former, name: draft.name }));

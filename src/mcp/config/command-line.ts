@@ -2,6 +2,7 @@ import { parse } from 'shell-quote';
 import { ConfigError } from '../../config/error';
 
 const WINDOWS_PATH = /(^|[\s"'=])([A-Za-z]:|\.{1,2})\\/;
+const CURRENT_FOLDER = /\$\(pwd\)|`pwd`|\$PWD\b|\$\{PWD\}/g;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 
 /** The words of a command line, by a shell's rules for quotes but without a shell. Variables stay variables. */
@@ -9,6 +10,7 @@ export function wordsOf(line: string): string[] {
   const escape = process.platform === 'win32' || WINDOWS_PATH.test(line) ? '^' : '\\';
   // A README's <your key> is one word, and no redirection.
   const joined = line
+    .replace(CURRENT_FOLDER, '${workspaceFolder}')
     .replace(/\s[\\^]\s+/g, ' ')
     .replace(/<(?=\w)([\w .-]*\w)>/g, (_, name: string) => `‹${name.replaceAll(' ', '␣')}›`);
   return tokensOf(joined, escape).map((word) => {

@@ -1,5 +1,6 @@
 import { parseJsonc } from '../../config/jsonc';
 import { readText } from '../../config/read-text';
+import { parseRules } from '../../permissions/rules';
 import { describeError } from '../../text/errors';
 import { isJsonObject, type JsonObject } from '../../tools/tool';
 import { parseConfig } from '../config';
@@ -51,12 +52,20 @@ export function followingNames(rules: string[], servers: { former: string; name:
 function collectServers(content: JsonObject, from: HostFile, folder: string | undefined, found: Importable): void {
   const { mcpServers, servers, mcp_servers, inputs, projects, mcp } = content;
   const project = object(folder && object(projects)[folder]);
-  const all = { ...object(mcpServers), ...object(servers), ...object(mcp_servers), ...object(project.mcpServers) };
   const off = new Set([...strings(project.disabledMcpServers), ...strings(object(mcp).excluded)]);
-  for (const { name, value, inputs: asked } of listServers({ servers: all, inputs }, from.unit)) {
+  const { allowed } = object(mcp);
+  const isOff = (name: string) => off.has(name) || (Array.isArray(allowed) && !allowed.includes(name));
+  const list = (all: unknown, scope: HostFile['scope']) =>
+    listServers({ servers: object(all), inputs }, from.unit).map((listed) => ({ ...listed, scope }));
+  // Made global, one project's server would start in every folder, on that folder's files.
+  const listed = [
+    ...list({ ...object(mcpServers), ...object(servers), ...object(mcp_servers) }, from.scope),
+    ...list(project.mcpServers, 'workspace'),
+  ];
+  for (const { name, value, inputs: asked, scope } of listed) {
     try {
-      const config = { ...parseConfig(value), ...(off.has(name) && { disabled: true }) };
-      found.servers.push({ name, config, inputs: asked, from, leftBehind: ignoredKeys(value) });
+      const config = { ...parseConfig(value), ...(isOff(name) && { disabled: true }) };
+      found.servers.push({ name, config, inputs: asked, from: { ...from, scope }, leftBehind: ignoredKeys(value) });
     } catch (error) {
       found.problems.push(`${name} in ${from.path}: ${describeError(error)}`);
     }
@@ -66,8 +75,10 @@ function collectServers(content: JsonObject, from: HostFile, folder: string | un
 function collectDenials(content: JsonObject, from: HostFile, found: Importable): void {
   const rules = strings(object(content.permissions).deny).flatMap((theirs) => {
     const ours = fromClaudeRule(theirs);
-    if (!ours) found.problems.push(`${from.path}: Patchbay has no rule like the deny rule ${theirs}.`);
-    return ours ?? [];
+    // A malformed deny rule would make every call ask.
+    if (ours && parseRules({ deny: [ours], ask: [], allow: [] }).malformed.length === 0) return ours;
+    found.problems.push(`${from.path}: Patchbay has no rule like the deny rule ${theirs}.`);
+    return [];
   });
   if (rules.length > 0) found.denials.push({ from, rules: [...new Set(rules)] });
 }

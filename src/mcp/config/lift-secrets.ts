@@ -5,9 +5,15 @@ import type { ServerConfig } from '../config';
 /** What a README writes where the reader's own value belongs. */
 const PLACEHOLDER =
   /^<.+>$|^\{\{?[\w -]+\}\}?$|(^|[\W_])(your|insert|replace|paste)[-_ ]|[-_ ]here$|x{5}|\*{3}|\.{3}$|…/i;
+const WORD = /[^\s"']+/g;
 const SCHEME = /^(Bearer|Basic|Token) +(?=\S)/i;
 /** `--name=value`, `NAME=value` or `Name: value`, as one argument. */
 const NAMED = /^(?<lead>(?:--?[\w-]+=(?=\w+=))?-{0,2}(?<name>[A-Za-z][\w-]*)(?:=|: *(?!\/)))(?<value>.+)$/s;
+
+/** Within longer text: a member of some JSON, a bearer token, and a blank such as `<project-ref>`. */
+const MEMBER = /(?<="([\w-]+)"\s*:\s*")[^"\\]+(?=")/g;
+const BEARER = /(?<=\bBearer +)[\w.~+/=-]{8,}/g;
+const BLANK = /<([A-Z][A-Z\d_]{2,}|\w+[-_ ][\w -]+)>/g;
 
 export interface Lifted {
   config: ServerConfig;
@@ -28,15 +34,21 @@ export function liftSecrets(config: ServerConfig): Lifted {
     secrets[id] = value === '' || PLACEHOLDER.test(value) ? undefined : value;
     return `\${input:${id}}`;
   };
+  const inText = (text: string): string =>
+    text
+      .replace(MEMBER, (value, name: string) => inValue(name, value))
+      .replace(BEARER, (token) => asInput('token', token))
+      .replace(BLANK, (blank, name: string) => asInput(name, blank));
   const inUrl = (url: string) =>
     url
       .replace(/(?<=^[\w+]+:\/\/[^/@:]*:)[^/]+(?=@)/, (text) => (isVariable(text) ? text : asInput('password', text)))
-      .replace(/(?<=[?&]([\w-]+)=)[^&#]+/g, (value, name: string) => inValue(name, value));
+      .replace(/(?<=[?&]([\w-]+)=)[^&#]+/g, (value, name: string) => inValue(name, value))
+      .replace(BLANK, (blank, name: string) => asInput(name, blank));
   const inValue = (name: string, text: string): string => {
     const scheme = SCHEME.exec(text)?.[0] ?? '';
     const value = text.slice(scheme.length);
     if (/^[\w+]+:\/\//.test(value) && (hasCredentials(value) || !looksSecret(name, value))) return inUrl(text);
-    return !isVariable(value) && (scheme || looksSecret(name, value)) ? scheme + asInput(name, value) : text;
+    return !isVariable(value) && (scheme || looksSecret(name, value)) ? scheme + asInput(name, value) : inText(text);
   };
   const inRecord = (record: Record<string, string>) =>
     Object.fromEntries(Object.entries(record).map(([name, value]) => [name, inValue(name, value)]));
@@ -46,11 +58,21 @@ export function liftSecrets(config: ServerConfig): Lifted {
     const named = NAMED.exec(argument)?.groups;
     return named ? named.lead + inValue(named.name!, named.value!) : inValue('', argument);
   };
+  const inLine = (line: string) => {
+    const words = line.match(WORD) ?? [];
+    let index = 0;
+    return inText(line.replace(WORD, (word) => inArgument(word, index++, words)));
+  };
 
   if ('command' in config) {
-    const { args, env } = config;
+    const { command, args, env } = config;
     return {
-      config: { ...config, ...(args && { args: args.map(inArgument) }), ...(env && { env: inRecord(env) }) },
+      config: {
+        ...config,
+        command: inLine(command),
+        ...(args && { args: args.map(inArgument) }),
+        ...(env && { env: inRecord(env) }),
+      },
       secrets,
     };
   }

@@ -26,7 +26,7 @@ export const spellingsOf = (key: string): string[] => (Object.hasOwn(ALIASES, ke
 export function normalise(value: unknown): JsonObject {
   if (!isJsonObject(value)) return {};
   const { transport, ...outer } = value;
-  const { enabled, env_vars, env_http_headers, bearer_token_env_var, scopes, ...entry } = renamed(
+  const { enabled, tools, env_vars, env_http_headers, bearer_token_env_var, scopes, ...entry } = renamed(
     isJsonObject(transport) ? { ...outer, ...transport } : value,
     ALIASES,
   );
@@ -37,12 +37,13 @@ export function normalise(value: unknown): JsonObject {
   return present({
     ...entry,
     watch: typeof watch === 'string' ? [watch] : watch,
+    enabledTools: entry.enabledTools ?? (Array.isArray(tools) && !tools.includes('*') ? tools : undefined),
     timeout: asNumber(entry.timeout),
     command,
     args: leading.length > 0 ? leading.concat(entry.args ?? []) : entry.args,
     type: 'httpUrl' in value ? 'http' : transportType(entry.type),
     disabled: entry.disabled ?? (enabled === false || undefined),
-    env: over(Object.fromEntries(forwarded.map((name) => [name, variable(name)])), entry.env),
+    env: over(Object.fromEntries(forwarded.map((name) => [name, variable(`${name}:-`)])), entry.env),
     headers: over({ ...fromVariables(env_http_headers), ...(bearer && { Authorization: bearer }) }, entry.headers),
     oauth: oauthSettings(over(present({ scopes }), entry.oauth)),
   });

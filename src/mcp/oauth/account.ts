@@ -4,9 +4,8 @@ import type { OAuthClientInformationMixed, OAuthDiscoveryState, OAuthTokens } fr
 import { digest, sha256 } from '../../storage/digest';
 import { makePrivateFolder } from '../../storage/private-files';
 import { Records } from '../../storage/records';
-import type { Redactor } from '../../text/redactor';
 import type { HttpConfig, ServerEntry } from '../config';
-import type { Secrets } from '../host';
+import type { RegistryHost } from '../host';
 
 /** What one sign-in left. */
 export interface Credentials {
@@ -35,14 +34,14 @@ export class Account {
   constructor(
     { name, scope, folder }: ServerEntry,
     readonly config: HttpConfig,
-    private readonly host: { secrets: Secrets; storage: string; redactor: Redactor },
+    private readonly host: Pick<RegistryHost, 'oauth' | 'storage' | 'redactor'>,
   ) {
     this.#key = `oauth-${digest([name, config.url, config.oauth?.clientId, scope === 'workspace' && folder])}`;
     this.#latest = new Records(join(host.storage, 'sign-ins'));
   }
 
   async read(): Promise<Credentials | undefined> {
-    return this.#parse(await this.host.secrets.get(this.#key));
+    return this.#parse(await this.host.oauth.secrets.get(this.#key));
   }
 
   /** Changes the credentials, one window at a time. `change` sees what the last one left. */
@@ -67,14 +66,14 @@ export class Account {
   async #readLatest(): Promise<Credentials | undefined> {
     const latest = this.#latest.get(this.#key);
     for (let tries = 1; ; tries++) {
-      const stored = (await this.host.secrets.get(this.#key)) ?? '';
+      const stored = (await this.host.oauth.secrets.get(this.#key)) ?? '';
       if (!latest || !stored || sha256(stored) === latest || tries === CATCH_UP.tries) return this.#parse(stored);
       await sleep(CATCH_UP.everyMs);
     }
   }
 
   async #write(credentials: Credentials | undefined): Promise<void> {
-    const { secrets } = this.host;
+    const { secrets } = this.host.oauth;
     const stored = credentials ? JSON.stringify({ ...this.#masked(credentials), version: VERSION }) : '';
     await (stored ? secrets.store(this.#key, stored) : secrets.delete(this.#key));
     this.#latest.set(this.#key, sha256(stored));

@@ -45,7 +45,10 @@ async function authorize(request: SignIn, done: AbortController): Promise<Creden
   const previous = await account.read();
   const draft: Draft = { redirectUrl, client: knownClient(account, previous, redirectUrl) };
   const provider = { ...providerFor(draft, oauth.clientId !== undefined), clientMetadataUrl: host.clientMetadataUrl };
-  const scope = computeScopeUnion(oauth.scopes?.join(' '), challenge.stepUp ? previous?.scope : '', challenge.scope);
+  const chosen = oauth.scopes?.join(' ');
+  const scope = challenge.stepUp
+    ? computeScopeUnion(chosen, previous?.scope, challenge.scope)
+    : chosen || challenge.scope;
   const options = { serverUrl, scope, resourceMetadataUrl: challenge.resourceMetadataUrl, fetchFn: issuerFetch };
 
   await untilAborted(auth({ ...provider, state: () => state }, options).catch(adviseOnRegistration), signal);

@@ -4,6 +4,7 @@ import {
   refreshAuthorization,
   type FetchLike,
 } from '@modelcontextprotocol/client';
+import { looksSecret } from '../../config/secrets';
 import { SignInRequired } from '../errors';
 import type { Account, Credentials } from './account';
 
@@ -38,6 +39,9 @@ export function authorizedFetch(account: Account): FetchLike {
     const { scope, resourceMetadataUrl, error } = extractWWWAuthenticateParams(response);
     const stepUp = response.status === 403 && error === 'insufficient_scope';
     if (response.status !== 401 && !stepUp) return response;
+    // With no challenge, it is the entry's own key that was refused.
+    const hasKey = Object.entries(account.config.headers ?? {}).some((header) => looksSecret(...header));
+    if (hasKey && !token && !response.headers.has('www-authenticate')) return response;
     await response.body?.cancel();
     throw new SignInRequired({ scope, resourceMetadataUrl, stepUp });
   };

@@ -1,3 +1,4 @@
+import type { Described } from '../../search/profile';
 import { SearchIndex, type Searchable } from '../../search/ranking';
 import { inSlices } from '../../search/slices';
 import { loadThesaurus, SYNONYM, type Thesaurus } from '../../search/thesaurus';
@@ -21,13 +22,22 @@ export async function lookAlikes<T extends Searchable>(items: readonly T[]): Pro
       .filter((match) => match.item !== item && !match.named)
       .filter(
         (match) =>
-          match.score >= NEARLY * own || readsTheSame(wordings.get(match.item)!, wordings.get(item)!, thesaurus),
+          (match.score >= NEARLY * own && !saysHowItDiffers(item.tool, match.item.tool)) ||
+          readsTheSame(wordings.get(match.item)!, wordings.get(item)!, thesaurus),
       )
       .map((match) => match.item);
     rivals.set(item, close);
   });
   const mutual = (item: T) => rivals.get(item)!.filter((rival) => rivals.get(rival)!.includes(item));
   return new Map(items.map((item) => [item, mutual(item)]));
+}
+
+/** Its name has a subject that the other's lacks, and so has its description: "org" and "for an organization". */
+function saysHowItDiffers(own: Described, other: Described): boolean {
+  const has = ({ description }: Described, word: string) => stemsOf(description).some((said) => said.startsWith(word));
+  const others = stemsOf(other.name);
+  const [, ...subjects] = stemsOf(own.name);
+  return subjects.some((word) => !others.includes(word) && has(own, word) && !has(other, word));
 }
 
 /** The same words, but for a synonym as the verb. Among few tools, scores make too much of "get" against "fetch". */

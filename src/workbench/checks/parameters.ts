@@ -8,7 +8,7 @@ import { mentions } from './wording';
 
 /** Names that mean the same in every API, so that a description would only repeat them. */
 const CONVENTIONAL =
-  /^(path|url|name|title|body|text|content|description|query|owner|repo|page|per page|page size|limit|offset|(\w+ )?(cursor|id|number))$/;
+  /^(path|url|name|title|body|text|content|description|q|query|labels|tags|assignees|(in|ex)clude \w+|owner|repo|page|per page|page size|limit|offset|(\w+ )?(cursor|id|number))$/;
 const LONGEST_VALUE = 60;
 
 const propertiesOf = ({ properties }: JsonObject) => Object.entries(isJsonObject(properties) ? properties : {});
@@ -20,7 +20,12 @@ export function undocumented(schema: JsonObject, description: string): string[] 
     if (!isJsonObject(node) || seen.has(node)) return false;
     seen.add(node);
     const isDescribed = typeof node.description === 'string' && node.description.trim() !== '';
-    if (isDescribed || ['enum', 'const', 'format', 'examples'].some((keyword) => keyword in node)) return true;
+    if (
+      isDescribed ||
+      node.type === 'boolean' ||
+      ['enum', 'const', 'format', 'examples'].some((keyword) => keyword in node)
+    )
+      return true;
     const branches = [node.anyOf, node.oneOf, node.allOf].flatMap(listOf);
     const parts = [resolveRef(schema, node.$ref), node.items, ...branches, ...propertiesOf(node).map(([, p]) => p)];
     return parts.some((part) => explains(part, seen));

@@ -1,4 +1,5 @@
 import { count } from '../../../text/count';
+import { MASK } from '../../../text/redactor';
 import { ToolError, type JsonObject } from '../../tool';
 import { applySplice, spliceBetween } from './splice';
 
@@ -29,7 +30,13 @@ export function required<T = string>(input: JsonObject, name: string): T {
 export function rewriteFor(input: JsonObject): Rewrite {
   if (input.command === 'create') {
     const content = required(input, 'file_text');
-    return (text) => (text ? keepingLineEndings(text, () => toLf(content)) : content);
+    return (text) => {
+      if (text && content.includes(MASK) && !text.includes(MASK))
+        throw new ToolError(
+          `${MASK} stands for a value that is hidden from you, and would replace it. Use str_replace.`,
+        );
+      return text ? keepingLineEndings(text, () => toLf(content)) : content;
+    };
   }
   const change =
     input.command === 'insert'
