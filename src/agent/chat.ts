@@ -31,6 +31,7 @@ export class Chat {
   readonly scope: ChatScope & { turn: string };
   readonly #closing = new AbortController();
   readonly #outsideCalls = new Set<Promise<unknown>>();
+  #holds = 0;
   #running: { turn: Turn; controller: AbortController; ended: Promise<void> } | undefined;
 
   constructor(
@@ -44,6 +45,10 @@ export class Chat {
       folder: conversation.folder,
       turn: '',
       closed: this.#closing.signal,
+      keepOpenUntil: (done) => {
+        this.#holds++;
+        void done.finally(() => this.#holds--);
+      },
       ask: (question, signal) => live.ask(question, signal),
       sample: (request, signal) => sample({ conversation, live, services }, request, signal),
     };
@@ -56,6 +61,11 @@ export class Chat {
 
   get meter(): Meter {
     return readMeter(this.conversation, this.services.catalogue);
+  }
+
+  /** Whether closing the chat would cut something short. */
+  get isBusy(): boolean {
+    return this.#running !== undefined || this.#holds > 0;
   }
 
   /** Resolves when no turn is running. */
@@ -81,6 +91,7 @@ export class Chat {
       type: 'user',
       text: this.services.redactor.mask(text),
       ...(stored.length > 0 && { attachments: stored }),
+      ...(toolChoice === 'none' && { noTools: true }),
     });
     this.#start((turn) => turn.run()).toolChoice = toolChoice;
   }

@@ -6,7 +6,7 @@ import { describeError } from '../text/errors';
 import { Chat } from './chat';
 import type { Services } from './services';
 
-/** Chats beyond this many are closed, least recently shown first, unless a turn is running in them. */
+/** Chats beyond this many are closed, least recently shown first, unless a turn or a job is running in them. */
 const MOST_OPEN = 5;
 
 /** The chats of a window, one of them on show. A turn goes on while another chat is shown. */
@@ -109,7 +109,7 @@ export class Chats extends EventEmitter<{ switch: []; activity: [] }> {
     const chat = this.#find(id) ?? this.#load(id);
     if (!chat.live.activity.running) chat.conversation.catchUp();
     this.#open = [...this.#open.filter((other) => other !== chat), chat];
-    for (const old of this.#open.slice(0, -MOST_OPEN)) if (!old.live.activity.running) void this.#close(old);
+    for (const old of this.#open.slice(0, -MOST_OPEN)) if (!old.isBusy) void this.#close(old);
     this.store.currentId = chat.conversation.id;
     return chat;
   }

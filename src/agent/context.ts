@@ -16,6 +16,13 @@ const START_PATIENCE_MS = 3_000;
 const LONGEST_INSTRUCTIONS = 8_000;
 const DAMAGED = 'Part of this chat’s file is damaged. Claude was given the rest of it.';
 
+interface Reopening {
+  options?: SegmentOptions;
+  summary?: string;
+  preloaded?: string[];
+  withoutMedia?: boolean;
+}
+
 /** Keeps what Claude knows up to date, by appending notes where it can and opening a segment where it must. */
 export class Context {
   constructor(
@@ -54,17 +61,15 @@ export class Context {
   }
 
   /** Starts a segment with the tools that are in use, and the chat so far as text or as a summary. */
-  reopen({
-    options,
-    summary,
-    preloaded = [],
-  }: { options?: SegmentOptions; summary?: string; preloaded?: string[] } = {}): void {
+  reopen({ options, summary, preloaded = [], withoutMedia = summary !== undefined }: Reopening = {}): void {
     const { history } = this.conversation;
     const earlier = summary === undefined ? renderAsText(history) : [summary, ...history.kept.values()].join('\n\n');
+    const media = withoutMedia ? [] : history.unansweredMedia;
     this.conversation.append({
       type: 'segment',
       ...newSegment(options ?? history.segment!.options, this.services.catalogue, history, preloaded),
       ...(history.hasGap && { mendsGap: true }),
+      ...(media.length > 0 && { media }),
       recap: earlier && `The chat so far. Carry on from its end.\n${earlier}`,
     });
   }

@@ -62,7 +62,7 @@ export class Round implements Caller {
     this.signal.throwIfAborted();
     if (covered.signal.aborted) return { allowed: true, reason: (await this.services.policy.judge(proposal)).reason };
     if (!answer.accepted) {
-      const why = this.services.redactor.mask(answer.reason?.trim() ?? '');
+      const why = this.mask(answer.reason?.trim() ?? '');
       return { allowed: false, reason: why ? `The user denied it, saying: ${why}` : 'The user denied it.' };
     }
     const offer = verdict.offers[answer.offer ?? -1];
@@ -80,7 +80,11 @@ export class Round implements Caller {
   }
 
   progress({ id }: Call, text: string): void {
-    this.live.emit('update', { type: 'progress', callId: id, text: this.services.redactor.mask(text) });
+    this.live.emit('update', { type: 'progress', callId: id, text: this.mask(text) });
+  }
+
+  mask(text: string): string {
+    return this.services.redactor.mask(text);
   }
 
   async finished({ id, name, parent, origin }: Call, outcome: Outcome, result: ToolResult): Promise<void> {

@@ -9,7 +9,8 @@ import type { NoticeItem, ToolChoice } from '../protocol/items';
 import { count, estimateTokens } from '../text/count';
 import { Dispatcher, NEVER_RAN, type Call } from '../tools/dispatch';
 import { displayName, ToolError, type ChatScope } from '../tools/tool';
-import { isDue, summarise } from './compaction';
+import { untilAborted } from '../waiting/until-aborted';
+import { isDue, postpone, summarise } from './compaction';
 import { Context } from './context';
 import { Limits } from './limits';
 import type { Live } from './live';
@@ -22,12 +23,14 @@ export type Ending = Omit<NoticeItem, 'kind'>;
 
 const CUT_OFF = new ToolError('Your reply was cut off, so this call was not run. Make it again, in smaller parts.');
 
+const NO_SUMMARY = 'The chat could not be compacted: Claude gave no summary. It is unchanged.';
+
 /** The loop: request, reply, tool calls, and again, until Claude has answered all that the user said. */
 export class Turn {
   readonly #context: Context;
   readonly #limits: Limits;
   readonly #repaired = new Set<string>();
-  /** For the next request. Only `none` outlasts it, since a call forced on every step would never end. */
+  /** For the next request only, since a call forced on every step would never end. */
   toolChoice: ToolChoice = 'auto';
 
   constructor(
@@ -57,18 +60,25 @@ export class Turn {
 
   /** Replaces the chat so far with a summary. This happens only between whole rounds. */
   async compact(): Promise<undefined> {
+    if (!(await this.#tryToCompact())) throw new ApiFailure(NO_SUMMARY, 'retry');
+  }
+
+  async #tryToCompact(): Promise<boolean> {
     const { conversation, live } = this;
     if (conversation.history.messages.length === 0) throw new Error('There is nothing to compact yet.');
     const { claude, model } = await this.#connect();
     const before = count(conversation.usage.contextTokens, 'token');
-    const summary = await summarise({ claude, conversation, live }, model, this.#context.suits(model), this.signal);
+    const target = { model, effort: this.services.settings().effort, takesSegment: this.#context.suits(model) };
+    const summary = await summarise({ claude, conversation, live }, target, this.signal);
+    if (summary === undefined) return false;
     this.#context.reopen({ summary });
     conversation.append({ type: 'notice', level: 'info', text: `Compacted ${before} of context into a summary.` });
+    return true;
   }
 
   async #connect() {
     const claude = await this.services.claude();
-    return { claude, model: await claude.model(this.services.settings().model) };
+    return { claude, model: await untilAborted(claude.model(this.services.settings().model), this.signal) };
   }
 
   async #request(): Promise<Reply> {
@@ -79,11 +89,14 @@ export class Turn {
       const advice = 'Edit it, or choose a model with a larger one.';
       throw new ApiFailure(`The message does not fit the window of ${model.id}. ${advice}`, 'choose-model');
     }
-    if (isDue(conversation, model, compactAt)) await this.compact();
+    if (isDue(conversation, model, compactAt) && !(await this.#tryToCompact())) {
+      postpone(conversation);
+      conversation.append({ type: 'notice', level: 'info', text: NO_SUMMARY });
+    }
     await this.#context.update(model);
     signal.throwIfAborted();
-    const toolChoice = chooseTools(conversation, this.toolChoice);
-    if (this.toolChoice !== 'none') this.toolChoice = 'auto';
+    const toolChoice = chooseTools(conversation, conversation.history.noTools ? 'none' : this.toolChoice);
+    this.toolChoice = 'auto';
     conversation.append({ type: 'request' });
     this.#limits.countStep();
     const request = buildRequest(conversation, model, { effort, toolChoice });
@@ -205,7 +218,7 @@ export class Turn {
         text: `Images and documents were taken out of the context. ${complaint}`,
       });
     if (flaw.kind === 'too-long') await this.compact();
-    else this.#context.reopen();
+    else this.#context.reopen({ withoutMedia: flaw.kind === 'media' });
     return true;
   }
 }

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Anthropic, type ClientOptions } from '@anthropic-ai/sdk';
+import { Anthropic, NotFoundError, type ClientOptions } from '@anthropic-ai/sdk';
 import type { BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages';
 import type { ReplyItem } from '../protocol/items';
+import { untilAborted } from '../waiting/until-aborted';
 import { explain, isPassing, requestedWaitMs } from './errors';
 import { describeModel, type Model } from './models';
 import type { Reply } from './reply';
@@ -23,7 +24,16 @@ export interface StreamListener {
   retrying(status: string): void;
 }
 
-export const PATIENCE = { attempts: 5, firstWaitMs: 1_000, longestWaitMs: 60_000, silenceMs: 120_000, modelsMs: 3_000 };
+type Bill = { usage?: BetaUsage };
+
+export const PATIENCE = {
+  attempts: 5,
+  firstWaitMs: 1_000,
+  longestWaitMs: 60_000,
+  silenceMs: 120_000,
+  modelsMs: 3_000,
+  modelsAgainMs: 300_000,
+};
 
 /** The SDK adds `ANTHROPIC_CUSTOM_HEADERS` to every request, and those were not meant for just any endpoint. */
 class ExplicitClient extends Anthropic {
@@ -62,7 +72,11 @@ export class Claude {
       this.#models.get(id) ??
       this.#api.models.retrieve(id, {}, { timeout: this.patience.modelsMs }).then(
         (info) => describeModel(id, info),
-        () => describeModel(id),
+        (error: unknown) => {
+          if (!(error instanceof NotFoundError))
+            setTimeout(() => this.#models.delete(id), this.patience.modelsAgainMs).unref();
+          return describeModel(id);
+        },
       );
     this.#models.set(id, model);
     return model;
@@ -80,9 +94,10 @@ export class Claude {
   async reply(request: Request, listener: StreamListener, signal: AbortSignal): Promise<Reply> {
     const { attempts, firstWaitMs, longestWaitMs } = this.patience;
     for (let attempt = 1; ; attempt++) {
-      await this.#tokens?.token();
+      if (this.#tokens) await untilAborted(this.#tokens.token(), signal);
+      const bill: Bill = {};
       try {
-        return await this.#stream(request, listener, signal);
+        return await this.#stream(request, listener, bill, signal);
       } catch (error) {
         signal.throwIfAborted();
         const failure = explain(error, request.model);
@@ -96,15 +111,17 @@ export class Claude {
           `${failure.message} Trying again in ${Math.ceil(waitMs / 1000)} s (${attempt + 1} of ${attempts}).`,
         );
         await sleep(waitMs, undefined, { signal });
+      } finally {
+        // Out here, a failure to record it is not taken for the network's.
+        if (bill.usage) listener.billed(bill.usage);
       }
     }
   }
 
-  async #stream(request: Request, listener: StreamListener, signal: AbortSignal): Promise<Reply> {
+  async #stream(request: Request, listener: StreamListener, bill: Bill, signal: AbortSignal): Promise<Reply> {
     const argumentsJson = new Map<number, string>();
-    let usage: BetaUsage | undefined;
     const stream = this.#api.beta.messages.stream(request, { signal }).on('streamEvent', (event, snapshot) => {
-      usage = snapshot.usage;
+      bill.usage = snapshot.usage;
       if (event.type !== 'content_block_delta') return;
       const { index, delta } = event;
       if (delta.type === 'text_delta') listener.delta(index, 'text', delta.text);
@@ -112,21 +129,17 @@ export class Claude {
       if (delta.type === 'input_json_delta')
         argumentsJson.set(index, (argumentsJson.get(index) ?? '') + delta.partial_json);
     });
-    try {
-      const message = await stream.finalMessage();
-      const cutCalls = new Set<string>();
-      message.content.forEach((block, index) => {
-        const json = argumentsJson.get(index);
-        if (block.type !== 'tool_use' || !json) return;
-        try {
-          block.input = JSON.parse(json);
-        } catch {
-          cutCalls.add(block.id);
-        }
-      });
-      return { message, cutCalls };
-    } finally {
-      if (usage) listener.billed(usage);
-    }
+    const message = await stream.finalMessage();
+    const cutCalls = new Set<string>();
+    message.content.forEach((block, index) => {
+      const json = argumentsJson.get(index);
+      if (block.type !== 'tool_use' || !json) return;
+      try {
+        block.input = JSON.parse(json);
+      } catch {
+        cutCalls.add(block.id);
+      }
+    });
+    return { message, cutCalls };
   }
 }

@@ -5,6 +5,8 @@ import { ApiFailure, type Flaw } from './failure';
 
 const PASSING_STATUSES = new Set([408, 409, 429]);
 const LASTING_TYPES = new Set(['invalid_request_error', 'authentication_error', 'permission_error', 'billing_error']);
+/** The API's wording, and that of gateways. */
+const TOO_LONG = /(prompt|input) is too long|context[ _]length|exceeds? .*context (size|window|limit)/i;
 
 /** Whether the same request may work in a moment. Errors inside a stream have no status. */
 export function isPassing(error: unknown): boolean {
@@ -38,7 +40,7 @@ export function explain(error: unknown, model: string): ApiFailure {
 
 /** Most of these refusals have no error code. */
 function flawIn(status: number, message: string): Flaw | undefined {
-  if (status === 413 || /prompt is too long/.test(message)) return { kind: 'too-long' };
+  if (status === 413 || TOO_LONG.test(message)) return { kind: 'too-long' };
   if (status !== 400) return undefined;
   if (/`signature` in `thinking`|blocks .* cannot be modified/.test(message)) return { kind: 'stale-thinking' };
   const index = /^tools\.(\d+)\./.exec(message)?.[1];

@@ -52,6 +52,11 @@ export function describeModel(id: string, info?: Partial<ModelInfo>): Model {
   };
 }
 
+/** The highest level that the model has, up to the one that is wanted. */
+export function effortFor({ efforts }: Model, wanted: Effort): Effort | undefined {
+  return efforts.findLast((level) => EFFORTS.indexOf(level) <= EFFORTS.indexOf(wanted));
+}
+
 /** The Models API does not say. Earlier models have other versions of it, and get ours spelled out. */
 export function hasComputerToolset({ id }: Model): boolean {
   return /claude-[a-z]+-(5-[1-9]|[6-9])\b/.test(id);

@@ -8,7 +8,7 @@ import type { Conversation } from '../conversation/conversation';
 import type { Message, ResultBlock, UserBlock } from '../conversation/history';
 import type { Blobs } from '../storage/blobs';
 import { dialectOf } from './dialects';
-import type { Effort, Model } from './models';
+import { effortFor, type Effort, type Model } from './models';
 import { ADVISOR_BETA } from './server-tools';
 
 export type Request = MessageCreateParamsBase;
@@ -48,13 +48,14 @@ export function buildRequest(
   const loaded = tools.map((tool, i) =>
     tool.cache_control && i > marked ? { ...tool, cache_control: undefined } : tool,
   );
+  const level = effort && effortFor(model, effort);
   const runsCode =
     options.serverTools.includes('code_execution') && container && Date.parse(container.expires_at) > Date.now();
   return {
     model: model.id,
     max_tokens: Math.min(model.outputTokens, LONGEST_REPLY),
     ...(options.thinking && { thinking: { type: 'adaptive', display: 'summarized' } }),
-    ...(effort && model.efforts.includes(effort) && { output_config: { effort } }),
+    ...(level && { output_config: { effort: level } }),
     ...(options.advisorModel && { betas: [ADVISOR_BETA] }),
     ...(runsCode && { container: container.id }),
     tool_choice: toolChoice,

@@ -1,12 +1,14 @@
 import { once } from 'node:events';
 import { homedir } from 'node:os';
-import { text } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { tail } from '../text/clip';
 import { describeError } from '../text/errors';
 import type { Redactor } from '../text/redactor';
 import { ApiFailure } from './failure';
 
 const TIMEOUT_MS = 60_000;
+/** A login helper can leave a daemon behind that holds the pipes. */
+const DRAIN_MS = 200;
 const REUSE_MS = 5 * 60_000;
 
 /** A gateway's short-lived token, from a command that prints one. */
@@ -40,7 +42,10 @@ export class TokenCommand {
         timeout: TIMEOUT_MS,
         windowsHide: true,
       });
-      const [output, errors] = await Promise.all([text(child.stdout!), text(child.stderr!), once(child, 'close')]);
+      let [output, errors] = ['', ''];
+      child.stdout!.setEncoding('utf8').on('data', (text: string) => (output += text));
+      child.stderr!.setEncoding('utf8').on('data', (text: string) => (errors += text));
+      await Promise.race([once(child, 'close'), once(child, 'exit').then(() => sleep(DRAIN_MS))]);
       if (child.exitCode !== 0)
         throw new Error(`It ended with ${child.signalCode ?? `code ${child.exitCode}`}. ${tail(errors, 500)}`);
       const token = output.trim();

@@ -14,7 +14,7 @@ export const FORMAT_VERSION = 1;
 export type ChatEvent =
   | { type: 'chat'; version: number }
   | ({ type: 'segment' } & Segment)
-  | { type: 'user'; text: string; attachments?: StoredAttachment[] }
+  | { type: 'user'; text: string; attachments?: StoredAttachment[]; noTools?: true }
   /** Definitions for Anthropic's tool search to choose from. */
   | { type: 'tools-offered'; definitions: ToolDefinition[] }
   /** Told to Claude with the next request. A later note on the same topic supersedes it. */
@@ -69,6 +69,8 @@ export interface Segment {
   told: Record<string, string>;
   /** The chat so far as text, in place of the earlier segments' messages. */
   recap?: string;
+  /** The images and documents of a message that had no reply yet, which text cannot stand in for. */
+  media?: StoredContent[];
   /** It was opened because events before it are missing. */
   mendsGap?: true;
 }

@@ -34,6 +34,8 @@ export class History {
   hasGap = false;
   /** What the user has typed since the last request, without attachments. */
   typed: string[] = [];
+  /** Whether the user's last message is to be answered without tools. */
+  noTools = false;
 
   // The first event only states the format.
   #next = 1;
@@ -59,6 +61,11 @@ export class History {
 
   get unsentText(): string {
     return this.#words.flatMap((block) => (block.type === 'text' ? block.text : [])).join('\n');
+  }
+
+  get unansweredMedia(): StoredContent[] {
+    const last = this.messages.at(-1);
+    return last?.role === 'user' ? last.content.filter((block) => 'blob' in block) : [];
   }
 
   get hasUnsentWords(): boolean {
@@ -87,6 +94,7 @@ export class History {
         }
         if (event.text.trim()) this.#words.push({ type: 'text', text: event.text });
         this.typed.push(event.text);
+        this.noTools = event.noTools ?? false;
         return;
       case 'tools-offered':
         for (const definition of event.definitions) this.found.set(definition.name, definition);
@@ -120,6 +128,7 @@ export class History {
     this.#calls.clear();
     this.#serverCalls.clear();
     this.#notes = segment.recap ? [segment.recap] : [];
+    this.#words.unshift(...(segment.media ?? []));
   }
 
   #receive(content: BetaContentBlock[]): void {

@@ -17,8 +17,8 @@ export interface ChatSummary {
 }
 
 const LONGEST_TITLE = 80;
-/** What the log refers to. Grants and undo copies stay with the original. */
-const FORKED_FOLDERS = ['blobs', 'results'];
+/** What the log refers to. Grants stay with the original. */
+const FORKED_FOLDERS = ['blobs', 'results', 'shell', 'undo'];
 
 /** A workspace's chats, a folder each. The folders are the only index, so there is none to lose. */
 export class ConversationStore {

@@ -13,7 +13,15 @@ export class Transcript {
   apply(event: Logged): number[] {
     switch (event.type) {
       case 'user':
-        return [this.#add({ kind: 'user', text: event.text, n: event.n, attachments: event.attachments })];
+        return [
+          this.#add({
+            kind: 'user',
+            text: event.text,
+            n: event.n,
+            attachments: event.attachments,
+            noTools: event.noTools,
+          }),
+        ];
       case 'assistant':
         return joinPassages(event.content).flatMap((block) => this.#addBlock(block));
       case 'notice':

@@ -8,10 +8,11 @@ import {
 } from '@modelcontextprotocol/client';
 import { describeError } from '../text/errors';
 import type { Content, JsonObject, ToolResult } from '../tools/tool';
+import { untilAborted } from '../waiting/until-aborted';
 import type { Caller } from './caller';
 import { ForgivingClient } from './client';
 import { resourceContent, toContent, toToolResult } from './content';
-import { Deadline, NO_TIMEOUT, untilAborted } from './deadline';
+import { Deadline, NO_TIMEOUT } from './deadline';
 import { SessionExpired } from './errors';
 import type { RegistryHost } from './host';
 import type { ListedTool, Listing } from './listing';

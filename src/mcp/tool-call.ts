@@ -13,6 +13,7 @@ import * as z from 'zod/mini';
 import { clip } from '../text/clip';
 import { describeError } from '../text/errors';
 import { ToolError, type JsonObject } from '../tools/tool';
+import { withinASecond } from '../waiting/time-limit';
 import { anyResult } from './client';
 import type { RawResult } from './content';
 import { mayHoldQuotedIntegers } from './exact-integers';
@@ -124,7 +125,9 @@ export async function checkOutput({ outputSchema }: ListedTool, result: RawResul
   if (!outputSchema || result.isError || result.structuredContent === undefined) return undefined;
   try {
     const { validate } = fromJsonSchema(outputSchema as JsonSchemaType)['~standard'];
-    const { issues } = await validate(result.structuredContent);
+    const outcome = await withinASecond(() => validate(result.structuredContent));
+    if (!outcome) return 'This result was not checked against its schema, since that took too long.';
+    const { issues } = outcome;
     if (!issues || mayHoldQuotedIntegers(result.structuredContent)) return undefined;
     return clip(`This result does not fit the tool's output schema: ${issues[0]?.message}`, LONGEST_WARNING);
   } catch (error) {

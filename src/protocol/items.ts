@@ -7,6 +7,7 @@ export interface UserItem {
   /** Its number in the log. A fork copies the events before it. */
   n: number;
   attachments?: StoredAttachment[];
+  noTools?: true;
 }
 
 export interface StoredAttachment {

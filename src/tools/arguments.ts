@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { clip } from '../text/clip';
 import type { Entry } from './entry';
 import { isJsonObject, ToolError, type JsonObject } from './tool';
@@ -9,7 +10,8 @@ export function readArguments(entry: Entry, raw: unknown): JsonObject {
   if (!isJsonObject(given)) throw invalid(entry, 'They must be a JSON object.');
   const problem = schema.problemWith(given);
   const input = problem ? schema.restoreKeys(withStringsDecoded(given, problem)) : given;
-  if (problem && schema.problemWith(input)) throw invalid(entry, clip(problem, 1_000));
+  if (problem && (isDeepStrictEqual(input, given) || schema.problemWith(input)))
+    throw invalid(entry, clip(problem, 1_000));
   if (tool.provider.scope !== 'builtin' && hasRoundedInteger(input)) {
     throw new ToolError(
       'This call was not run: an integer in it is too large to pass on without rounding. Give it as a string if the tool takes one.',

@@ -42,6 +42,8 @@ export interface Caller {
   /** The call runs only if this returns. */
   starting(call: Call, preview?: Preview): void;
   progress(call: Call, text: string): void;
+  /** Hides the secrets in a text. */
+  mask(text: string): string;
   /** Called exactly once for each call received. */
   finished(call: Call, outcome: Outcome, result: ToolResult): Promise<void>;
 }
@@ -153,7 +155,10 @@ export class Dispatcher {
           const [result] = await this.dispatch([
             { id: `${call.id}.${++innerCalls}`, name, input, parent: call.id, origin: call.origin },
           ]);
-          return result!;
+          const content = result!.content.map((block) =>
+            block.type === 'text' ? { ...block, text: this.caller.mask(block.text) } : block,
+          );
+          return { ...result!, content };
         },
       });
     return this.#untilStopped(run, INTERRUPTED, LAST_WORDS_MS);

@@ -73,6 +73,8 @@ export interface ChatScope {
   readonly turn: string;
   /** Aborted when the chat is deleted or its window closes. */
   readonly closed: AbortSignal;
+  /** Keeps the chat from being closed to make room for others. */
+  keepOpenUntil(done: Promise<unknown>): void;
   /** Puts a question to the user in the panel. An aborted signal withdraws it, which counts as declined. */
   ask(question: Question, signal: AbortSignal): Promise<Answer>;
   /** Puts a server's prompt to Claude at the chat's cost. Undefined means that the user refused. */

@@ -14,6 +14,7 @@ describe('the composer', () => {
       '.env': 'TOKEN=made-up',
       'private.txt': 'not for Claude',
       'scratch.txt': '',
+      'docs/environment.md': '',
     },
     homeFiles: {
       '.claude/skills/haiku/SKILL.md': '---\nname: haiku\ndescription: Writes haiku\n---\nCount syllables.',
@@ -75,6 +76,31 @@ describe('the composer', () => {
     await choose('/new', 'Start a new chat');
     await editor.panel.getByRole('heading', { name: 'Patchbay' }).waitFor();
     assert.equal(editor.api.requests.length, 1);
+  });
+
+  it('offers a likely secret after @ only by its whole name', async () => {
+    await choose('@env', 'environment.md');
+    await editor.composer.fill('');
+    await choose('@.env', '.env');
+    await chip('.env');
+  });
+
+  it('does not send a command with words after it to Claude', async () => {
+    await editor.composer.fill('/compact the tests');
+    await editor.composer.press('Enter');
+    await editor.see('/compact takes no words after it.');
+    assert.equal(editor.api.requests.length, 0);
+  });
+
+  it('denies on Enter in the reason box', async () => {
+    editor.api.script(bash('touch marker'), 'Understood.');
+    await editor.composer.fill('Go');
+    await editor.composer.press('Enter');
+    const reason = editor.panel.getByLabel('Reason for Claude');
+    await reason.fill('Not now');
+    await reason.press('Enter');
+    await editor.see('Understood.');
+    assert.match(sent(editor), /denied it, saying: Not now/);
   });
 
   it('names a tool after #, with the arrows, Escape and Tab', async () => {

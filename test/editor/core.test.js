@@ -59,7 +59,8 @@ describe('commands', () => {
     const broken = watched({ command: process.execPath, args: ['-e', 'process.exit(3)'] });
     await configure('mcpServers', { working: working.entry, broken: broken.entry });
     await command('refreshServers');
-    assert.ok(working.starts().some(isAlive));
+    assert.equal((await patchbay.searchTools('read_graph', 1))[0].server, 'working');
+    await until(() => !working.starts().some(isAlive));
     const failures = broken.starts().length;
     await command('refreshServers');
     assert.ok(broken.starts().length > failures, 'the failed server was tried again');
@@ -84,6 +85,7 @@ describe('saving settings', () => {
     const [kept, edited, removed] = [watched(memory()), watched(memory()), watched(memory())];
     await configure('mcpServers', { kept: kept.entry, edited: edited.entry, removed: removed.entry });
     await command('refreshServers');
+    for (const name of ['kept', 'edited', 'removed']) await command('startServer', name);
     const before = kept.starts();
 
     await configure('maxSteps', 7);

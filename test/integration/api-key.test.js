@@ -1,11 +1,13 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Claude } from '../../src/claude/client.ts';
+import { TokenCommand } from '../../src/claude/token-command.ts';
 import { textResult } from '../../src/tools/tool.ts';
 import { call } from '../support/fake-api/index.js';
 import { testTool, useHosts } from '../support/host.js';
 import { lastResults } from '../support/probes.js';
-import { cleanEnvironment } from '../support/scratch.js';
+import { cleanEnvironment, scratchFolder, until } from '../support/scratch.js';
 import { everythingServer } from '../support/servers.js';
 
 const STRAY = {
@@ -26,6 +28,27 @@ describe('the API key', () => {
     const headers = JSON.stringify(host.api.requests[0].headers);
     assert.ok(headers.includes(host.api.key));
     assert.doesNotMatch(headers, /stray/);
+  });
+
+  it('can come from a command that leaves a daemon behind, and Stop does not wait for a slow one', async () => {
+    const host = await start();
+    const useCommand = (script) => {
+      const key = new TokenCommand(['/bin/sh', '-c', script], cleanEnvironment(), host.redactor);
+      const claude = new Claude({ baseUrl: host.api.url, key });
+      host.chats.services.claude = async () => claude;
+    };
+    const gate = join(scratchFolder(), 'gate');
+    const waitForGate = `for i in $(seq 600); do [ -e '${gate}' ] || sleep 0.1; done`;
+    useCommand(`(${waitForGate}) & echo ${host.api.key}`);
+    await host.ask();
+    assert.equal(host.items.at(-1).text, 'Done.');
+
+    useCommand(`touch '${gate}.asked'; ${waitForGate}`);
+    await host.chat.send('again');
+    await until(() => existsSync(`${gate}.asked`));
+    await host.chat.stop();
+    assert.equal(host.items.at(-1).text, 'Stopped.');
+    writeFileSync(gate, '');
   });
 
   it("is not in a server's environment", async () => {

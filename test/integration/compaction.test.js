@@ -38,6 +38,37 @@ for (const dialect of DIALECTS) {
       assert.equal(reloaded.items.at(-1).text, 'Done.');
     });
 
+    it('goes on when Claude gives no summary, and does not ask again at every step', async () => {
+      const host = await start({ dialect, rules, tools: [bulky(50_000)], settings: { compactAt: 10_000 } });
+      host.api.script(call('test__bulky'));
+      host.api.fallback = (body) => (asksForSummary(body) ? { content: [], stop: 'refusal' } : 'Carried on.');
+      await host.ask();
+      assert.match(host.items.findLast(({ kind }) => kind === 'notice').text, /could not be compacted/);
+      assert.equal(host.items.at(-1).text, 'Carried on.');
+      const sent = host.api.requests.length;
+      await host.ask('more');
+      assert.equal(host.api.requests.length, sent + 1);
+    });
+
+    it("asks with the chat's effort, which the cache depends on", async () => {
+      const host = await start({ dialect, settings: { effort: 'high' } });
+      await host.ask();
+      await host.chat.compact();
+      await host.chat.idle;
+      assert.ok(asksForSummary(host.api.last));
+      assert.deepEqual(host.api.last.output_config, { effort: 'high' });
+    });
+
+    it("follows a gateway's own wording for a prompt that is too long", async () => {
+      const host = await start({ dialect });
+      await host.ask();
+      const message = 'the request exceeds the available context size';
+      host.api.script({ http: { status: 400, type: 'invalid_request_error', message } }, 'THE SUMMARY', 'Carried on.');
+      await host.ask('more');
+      assert.match(JSON.stringify(host.api.last.messages), /THE SUMMARY/);
+      assert.equal(host.items.at(-1).text, 'Carried on.');
+    });
+
     it('summarises a reduced copy when a result overfills the window', async () => {
       const host = await start({ dialect, rules, tools: [bulky(700_000)], settings: { model: 'local-model' } });
       host.api.script(call('test__bulky'), 'THE SUMMARY', 'Carried on.');

@@ -48,6 +48,29 @@ describe('the editor tool', () => {
     assert.equal(existsSync(path('new')), false);
   });
 
+  it('does not write a file anew over changes that Claude has not seen', async () => {
+    const { run, read, write } = await open({ 'a.txt': 'one\n' }, EDITS_ALLOWED);
+    await run(view('a.txt'), replace('a.txt', 'one', 'two'), create('a.txt', 'three\n'));
+    write({ 'a.txt': 'three\nmine\n' });
+    const [, refused] = await run(replace('a.txt', 'three', 'four'), create('a.txt', 'five\n'));
+    assert.match(refused.text, /changed since you last saw it/);
+    assert.equal(read('a.txt'), 'four\nmine\n');
+    await run(view('a.txt'));
+    await run(create('a.txt', 'five\nmine\n'));
+    assert.equal(read('a.txt'), 'five\nmine\n');
+  });
+
+  it('undoes earlier turns past a file that has to be left, and does so in a fork', async () => {
+    const { host, run, read, write, undo } = await open({ 'a.txt': 'a\n', 'b.txt': 'b\n' }, EDITS_ALLOWED);
+    await run(replace('a.txt', 'a', 'A'));
+    await run(replace('b.txt', 'b', 'B'));
+    write({ 'b.txt': 'mine\n' });
+    host.chats.fork(host.items.findLast(({ kind }) => kind === 'user').n);
+    assert.deepEqual((await undo()).restored, []);
+    assert.equal((await undo()).kept.length, 1);
+    assert.deepEqual([read('a.txt'), read('b.txt')], ['a\n', 'mine\n']);
+  });
+
   it('views text, images and folders without asking, and lists no secrets', async () => {
     const files = { 'src/a.js': 'a\n', 'src/deep/b.js': '', 'dot.png': PIXEL, '.env': '', 'node_modules/x/y': '' };
     const { run } = await open(files);

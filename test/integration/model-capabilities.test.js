@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
+import { effortFor } from '../../src/claude/models.ts';
 import { call, search } from '../support/fake-api/index.js';
 import { MODELS } from '../support/fake-api/models.js';
 import { DIALECTS, useHosts } from '../support/host.js';
 import { lastResults, lastSent } from '../support/probes.js';
+import { until } from '../support/scratch.js';
 
 const [newest, older] = [MODELS['claude-opus-5-6'], MODELS['claude-haiku-4-5']];
 const sum = () => [search('calculate'), call('calculate', { operation: 'add', a: 40, b: 2 })];
@@ -38,6 +40,18 @@ describe('model capabilities', () => {
       assert.deepEqual([thinking, most], [thinks ? { type: 'adaptive', display: 'summarized' } : undefined, maxTokens]);
     });
   }
+
+  it('sends the highest effort that the model is known to have, and asks the Models API again after a failure', async () => {
+    const host = await start({ settings: { effort: 'max' }, patience: { modelsAgainMs: 1 } });
+    const claude = await host.chats.services.claude();
+    const { key } = host.api;
+    host.api.key = 'another-made-up-key';
+    assert.equal(effortFor(await claude.model(host.settings.model), 'max'), 'high');
+    host.api.key = key;
+    await until(async () => (await claude.model(host.settings.model)).efforts.includes('max'));
+    await host.ask();
+    assert.deepEqual(host.api.last.output_config, { effort: 'max' });
+  });
 
   for (const model of ['claude-haiku-4-5', 'claude-sonnet-5']) {
     it(`compacts a chat after a switch to ${model}, which cannot take its history`, async () => {

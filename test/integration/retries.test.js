@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
 import { call, overloaded, say } from '../support/fake-api/index.js';
 import { useHosts } from '../support/host.js';
 import { ALLOW_ALL, recordingTool, repliesSent } from '../support/probes.js';
@@ -56,6 +57,42 @@ describe('retries', () => {
       assert.deepEqual([repliesSent(host), host.items.at(-1).text], [[], 'Done.']);
     });
   }
+
+  it('does not pay for a reply again because it could not be saved', async () => {
+    const host = await watched();
+    const { conversation } = host.chat;
+    host.api.script(() => {
+      conversation.append = () => assert.fail('no space left on device');
+      return 'A long answer.';
+    });
+    await host.ask();
+    assert.equal(host.api.requests.length, 1);
+    assert.match(host.chat.live.activity.status, /could not be saved.*no space left/);
+  });
+
+  it('keeps tools off on Retry, also after a reload', async () => {
+    const host = await watched();
+    host.api.script(http(403, 'permission_error'));
+    await host.ask('go', { toolChoice: 'none' });
+    const reloaded = await start({ after: host });
+    await reloaded.chat.resume();
+    await reloaded.chat.idle;
+    assert.deepEqual(
+      host.api.requests.map(({ body }) => body.tool_choice),
+      [{ type: 'none' }, { type: 'none' }],
+    );
+  });
+
+  it("keeps a message's image on Retry with another kind of model", async () => {
+    const host = await watched();
+    const data = readFileSync('media/icon.png');
+    host.api.script(http(403, 'permission_error'));
+    await host.ask('What is this?', { attachments: [{ label: 'icon.png', content: [{ type: 'image', data }] }] });
+    host.settings.model = 'claude-haiku-4-5';
+    await host.chat.resume();
+    await host.chat.idle;
+    assert.equal(host.api.last.messages[0].content.at(-1).source.data, data.toString('base64'));
+  });
 
   it('waits as long as retry-after says, and Stop ends the wait', async () => {
     const host = await watched();

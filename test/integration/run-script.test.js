@@ -41,6 +41,40 @@ describe('run_script', () => {
     });
   }
 
+  it('keeps what follows a NUL, in results and in the code', async () => {
+    const host = await start({
+      rules: { allow: ['test/*'] },
+      tools: [testTool('log', async () => textResult('a\0b'))],
+    });
+    host.api.script(script(`return [(await call('test__log')).length, '\0c'.length]`));
+    await host.ask();
+    assert.equal(resultsIn(host.api.last)[0].text, '[3,2]');
+  });
+
+  it('masks secrets before the script can read them', async () => {
+    const host = await start({ rules: { allow: ['test/*'] } });
+    host.tools = [testTool('env', async () => textResult(`KEY=${host.api.key}`))];
+    host.api.script(script(`return (await call('test__env')).toUpperCase()`));
+    await host.ask();
+    assert.equal(resultsIn(host.api.last)[0].text, 'KEY=[SECRET]');
+  });
+
+  it('ends a script that reads without end', async () => {
+    for (const text of ['', 'x'.repeat(1_000)]) {
+      let served = 0;
+      const serve = async () => (served++, text);
+      const limits = { ...SCRIPT_LIMITS, readCharacters: 5_000 };
+      const outcome = await runInSandbox(
+        await testWorkers(),
+        `for (;;) await result('r')`,
+        serve,
+        new AbortController().signal,
+        limits,
+      );
+      assert.deepEqual([outcome, served], [{ text: 'It read too much.', failed: true }, text ? 6 : 1_001]);
+    }
+  });
+
   it('reports which calls ran when a denial ends it', async () => {
     const host = await start({ rules: { allow: ['test/a'], deny: ['test/b'] }, tools: [testTool('a'), testTool('b')] });
     host.api.script(script(`await call('test__a', { n: 1 }); await call('test__b'); await call('test__a', { n: 2 });`));

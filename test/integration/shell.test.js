@@ -59,6 +59,31 @@ describe('the shell', () => {
     assert.equal(await text(host, probe), fresh);
   });
 
+  it('says that a reload has reset it, before a command can run in the wrong folder', async () => {
+    const host = await start();
+    await text(host, 'mkdir build && cd build');
+    const reloaded = await start({ after: host });
+    assert.match(await text(reloaded, 'touch marker'), /never ran.*reopened/);
+    assert.equal(existsSync(join(host.workspace, 'marker')), false);
+    assert.equal(await text(reloaded, 'pwd'), host.workspace);
+    assert.equal(await text(await start({ after: reloaded }), 'pwd'), host.workspace);
+  });
+
+  it('keeps its state past shell options and an exit trap', async () => {
+    const host = await start();
+    await text(host, 'set -o pipefail; A=1');
+    assert.equal(await text(host, "trap 'echo bye' EXIT; B=2; false"), 'bye\n[Exit code 1]');
+    assert.equal(await text(host, 'echo $A$B'), '12');
+  });
+
+  it('keeps a chat open while its job runs, however many others are opened', async () => {
+    const host = await start({ rules: { allow: ['bash', 'background_job'] } });
+    const { chat } = host;
+    await resultOf(host, call('background_job', { action: 'start', command: 'sleep 300', wait: 0 }));
+    for (let i = 0; i < 8; i++) host.chats.startNew();
+    assert.deepEqual([host.chats.open.length, host.chats.open[0]], [6, chat]);
+  });
+
   it('gives both streams in order and the exit code, whatever the start-up files and options say', async () => {
     const host = await start();
     for (const file of ['.bashrc', '.profile']) writeFileSync(join(host.env.HOME, file), 'PS1="> "; echo noise');

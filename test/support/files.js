@@ -43,7 +43,7 @@ export function withFiles(host, files = {}, documents = savedDocuments) {
     },
     undo(turn) {
       const history = new UndoHistory(host.chat.scope.folder);
-      return history.undo(turn ?? history.lastTurn, textFiles);
+      return turn ? history.undo(turn, textFiles) : history.undoLast(textFiles);
     },
   };
   project.write(files);

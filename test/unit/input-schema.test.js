@@ -60,6 +60,18 @@ describe('input schemas', () => {
     );
   });
 
+  it('gives up on a pattern that would take for ever', () => {
+    const schema = new InputSchema({ properties: { title: { type: 'string', pattern: '^([a-z]+\\s?)*$' } } });
+    assert.match(schema.problemWith({ title: `${'update the authentication '.repeat(4)}!` }), /took too long/);
+    assert.equal(schema.problemWith({ title: 'update it' }), undefined);
+  });
+
+  it('flattens references that spell out millions of branches', () => {
+    const $defs = { d30: { properties: { a: { type: 'string' } } } };
+    for (let i = 0; i < 30; i++) $defs[`d${i}`] = { allOf: [1, 2].map(() => ({ $ref: `#/$defs/d${i + 1}` })) };
+    assert.deepEqual(new InputSchema({ $ref: '#/$defs/d0', $defs }).forModel.properties, { a: { type: 'string' } });
+  });
+
   it('leaves a sound schema as it is', () => {
     const schema = {
       type: 'object',

@@ -38,6 +38,9 @@ describe('shell rules', function () {
       '(pwd; { pwd; })',
       '"git" l\\og',
       'cd src && pwd',
+      'cd src && pwd && cd .. && pwd',
+      'cp .vscode/settings.json a',
+      commit('Use `a` (see #12: it helps!)'),
       'CI=1 npm test -- -t "a b"',
       'pwd; echo $?',
       'pwd # && touch marker',
@@ -92,6 +95,9 @@ describe('shell rules', function () {
       `cat *'${'\\'.repeat(4)}'`,
       'cat <<EOF\n$(touch marker)\nEOF',
       'cd .. && pwd',
+      'cd src; cd .. && pwd',
+      'cd src || cd .. && pwd',
+      'cd src && cd ../.. && pwd',
       'cd out && pwd',
       'cd && pwd',
       'cd - && pwd',
@@ -116,6 +122,13 @@ describe('shell rules', function () {
       'cp a .vscode/settings.json',
       'echo a > .git/hooks/pre-commit',
       'cd .git && cp a config',
+      'cp a/.mcp.json .',
+      'cp -t .vscode a',
+      'sh -c "echo a > .mcp.json"',
+      'sed -Ei s/a/b/ .mcp.json',
+      'git checkout main -- .mcp.json',
+      'prettier --write .mcp.json',
+      'sort -o .mcp.json a',
     ]));
 
   describe('deny rules', () => {
@@ -151,7 +164,8 @@ describe('shell rules', function () {
     expect('ask', rules, ['$PROGRAM a', '{touch,a}', `echo ${'$('.repeat(20_000)}touch a${')'.repeat(20_000)}`]);
   });
 
-  describe('a rule for the whole tool', () => expect('allow', { allow: ['bash'] }, ['echo $HOME > a.txt', 'cd /']));
+  describe('a rule for the whole tool', () =>
+    expect('allow', { allow: ['bash'] }, ['echo $HOME > a.txt', 'cd /', 'sed -n 1p .mcp.json']));
 
   it('names each rule that decided', async () => {
     const { reason } = await new Judge({ allow: EVERYDAY }).command('git log | head -3');
@@ -172,6 +186,7 @@ describe('shell rules', function () {
       ['git status --short | wc -l', 'bash(git status *) and bash(wc *)'],
       ['cd src && npm run build -- --watch 2>&1', 'bash(npm run build *)'],
       ['gh pr create --title "A b"', 'bash(gh pr create *)'],
+      ['git stash list', 'bash(git stash list *)'],
       ['CI=1 npm test', 'bash(CI=1 npm test *)'],
       ['grep todo src', 'bash(grep *)'],
       ['npx vitest run', 'bash(npx vitest *)'],
@@ -182,6 +197,10 @@ describe('shell rules', function () {
         'rm -r dist',
         'git -C src log',
         'git push origin main',
+        'git checkout main',
+        'git branch -a',
+        'git stash drop',
+        'gcloud compute instances list',
         'npm exec a',
         'npx tsx a.ts',
         'uv run a.py',

@@ -13,7 +13,7 @@ export async function undoEdits(chat: Chat, workspace: Workspace, files: TextFil
     return void vscode.window.showWarningMessage('Wait for the turn to end, or stop it, before undoing edits.');
   }
   const history = new UndoHistory(chat.scope.folder);
-  const { restored, kept } = await history.undo(turn ?? history.lastTurn ?? '', files);
+  const { restored, kept } = await (turn ? history.undo(turn, files) : history.undoLast(files));
   if (restored.length + kept.length === 0) {
     return void vscode.window.showInformationMessage(`There are no edits to undo. ${NOT_COVERED}`);
   }

@@ -35,13 +35,13 @@ export function intentHandlers(core: Core, parts: Parts): Omit<IntentHandlers, '
     const chat = onShow(chatId);
     const [typed = '', name] = /^\/(\S+)\s*/.exec(text) ?? [];
     const option = name ? (await suggestions.after('/')).find((candidate) => candidate.name === name) : undefined;
-    if (option?.kind === 'command' && typed === text) {
+    if (option?.kind === 'command') {
+      if (typed !== text) throw new Error(`/${name} takes no words after it.`);
       await option.choose?.();
       return true;
     }
-    const attaches = option && option.kind !== 'command';
-    if (attaches && !(await option.choose?.())) return false;
-    const words = attaches ? text.slice(typed.length) : text;
+    if (option && !(await option.choose?.())) return false;
+    const words = option ? text.slice(typed.length) : text;
     await attachments.spend(chat, (attached) => chat.send(words, { attachments: attached, toolChoice }));
     return true;
   }
@@ -54,7 +54,8 @@ export function intentHandlers(core: Core, parts: Parts): Omit<IntentHandlers, '
     onShow(chatId);
     chats.fork(message.n);
     chats.rename(chats.current.conversation.id, `${title.replace(/ \(fork\)$/, '')} (fork)`);
-    if (resend) return chats.current.send(message.text, { attachments: attached });
+    if (resend)
+      return chats.current.send(message.text, { attachments: attached, toolChoice: message.noTools && 'none' });
     for (const attachment of attached) attachments.add(attachment, 'attach');
     await run('openChat', message.text);
   }

@@ -1,4 +1,6 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { isLikelySecret } from '../../permissions/secrets';
 import type { Suggestion } from '../../protocol/updates';
 import { clip } from '../../text/clip';
 import { count } from '../../text/count';
@@ -40,13 +42,19 @@ export class Suggestions {
 
   async matching(trigger: '@' | '/' | '#', query: string): Promise<Suggestion[]> {
     const [options, { default: fuzzysort }] = await Promise.all([this.after(trigger), import('fuzzysort')]);
-    const search = () => fuzzysort.go(query, options, { key: 'name', limit: MOST_SHOWN, threshold: WEAKEST_MATCH });
-    const best = query ? search().map(({ obj }) => obj) : options.slice(0, MOST_SHOWN);
-    return best.map(({ kind, name, description = '' }) => ({
-      kind,
-      name,
-      description: clip(description, LONGEST_DESCRIPTION),
-    }));
+    const limit = MOST_SHOWN * 4;
+    const search = () => fuzzysort.go(query, options, { key: 'name', limit, threshold: WEAKEST_MATCH });
+    const best = query ? search().map(({ obj }) => obj) : options.slice(0, limit);
+    // A likely secret has to be spelled out, so that Enter on a near miss cannot attach it.
+    const isSafe = ({ path }: Option) => !path || !isLikelySecret(path) || query.endsWith(basename(path));
+    return best
+      .filter(isSafe)
+      .slice(0, MOST_SHOWN)
+      .map(({ kind, name, description = '' }) => ({
+        kind,
+        name,
+        description: clip(description, LONGEST_DESCRIPTION),
+      }));
   }
 
   async choose(kind: string, name: string): Promise<void> {

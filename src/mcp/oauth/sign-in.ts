@@ -6,7 +6,7 @@ import {
   type OAuthClientProvider,
   type OAuthDiscoveryState,
 } from '@modelcontextprotocol/client';
-import { untilAborted } from '../deadline';
+import { untilAborted } from '../../waiting/until-aborted';
 import type { Challenge } from '../errors';
 import type { OAuthHost } from '../host';
 import type { Account, Credentials } from './account';

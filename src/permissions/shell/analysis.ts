@@ -13,6 +13,8 @@ export interface Analysis {
   redirections: { kind: 'read' | 'edit'; path: string }[];
   /** Its words with an unquoted `*`, `?` or `[`. */
   globs: Set<string>;
+  /** Whether it is `a && b && c`, where each command runs only after all before it have succeeded. */
+  isChain: boolean;
   /** Why the words of its commands are not the whole story. */
   doubts: string[];
 }
@@ -47,7 +49,7 @@ const TRANSPARENT = new Set<SyntaxNode['type']>([
 ]);
 
 export function analyse(script: string, depth = 0): Analysis {
-  const found: Analysis = { commands: [], wrapped: [], redirections: [], globs: new Set(), doubts: [] };
+  const found: Analysis = { commands: [], wrapped: [], redirections: [], globs: new Set(), isChain: false, doubts: [] };
   if (script.length > LONGEST_SCRIPT) return { ...found, doubts: ['is too long to check'] };
   if (/[^\P{Cc}\t\n]/u.test(script)) found.doubts.push('has control characters');
 
@@ -63,7 +65,14 @@ export function analyse(script: string, depth = 0): Analysis {
     if (doubt) found.doubts.push(doubt);
     forEachChild(node, visit);
   };
-  visit(parse(script));
+  const tree = parse(script);
+  visit(tree);
+  const only = tree.commands.length === 1 ? tree.commands[0]!.command : undefined;
+  found.isChain =
+    only?.type === 'AndOr' &&
+    only.operators.every((operator) => operator === '&&') &&
+    only.commands.length === found.commands.length &&
+    only.commands.every(({ type }) => type === 'Command');
 
   found.wrapped = found.commands.flatMap(handedOn);
   const texts = [...found.commands, ...found.wrapped].flatMap(({ words: [program, ...args] }) =>
@@ -72,6 +81,8 @@ export function analyse(script: string, depth = 0): Analysis {
   for (const text of new Set(texts)) {
     const inner = analyse(text, depth + 1);
     found.wrapped.push(...inner.commands, ...inner.wrapped);
+    found.redirections.push(...inner.redirections);
+    for (const glob of inner.globs) found.globs.add(glob);
   }
   return found;
 }
@@ -134,5 +145,5 @@ function isQuotedText({ script }: CommandExpansionPart): boolean {
   const { delimiter, closing, body } = input;
   if (!delimiter?.quoted || !closing || body.text.includes(delimiter.value)) return false;
   // Bash 3.2, which macOS ships, ends the substitution at a stray bracket in the text and expands what follows.
-  return !body.text.replace(/(?<!\\)\([\w ,./-]*\)/g, '').includes(')') || !/[$`"]/.test(body.text);
+  return !body.text.replace(/(?<!\\)\([^()\\$`"'\n]*\)/g, '').includes(')') || !/[$`"]/.test(body.text);
 }

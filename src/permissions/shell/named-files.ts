@@ -5,7 +5,7 @@ import { globMatcher } from '../glob';
 import { realPath, under, withHome } from '../paths';
 import type { Analysis } from './analysis';
 import type { Words } from './patterns';
-import { writesFiles } from './programs';
+import { writtenArguments } from './programs';
 
 /** More than this is not checked, and so asks. */
 export const MOST_FILES = 2_000;
@@ -14,16 +14,22 @@ const MOST_FOLDERS = 32;
 export const changesFolder = ({ words }: Words) => /^(cd|pushd|popd)$/.test(words[0] ?? '');
 
 /** Each folder that the script may be in at some point, or undefined if its text does not tell. */
-export function foldersVisited({ commands, globs }: Analysis, cwd: string, home: string): string[] | undefined {
+export function foldersVisited(
+  { commands, globs, isChain }: Analysis,
+  cwd: string,
+  home: string,
+): string[] | undefined {
   const folders = new Set([cwd]);
   let last = cwd;
+  let starts = [cwd];
   for (const { variables, words } of commands.filter(changesFolder)) {
     const [, target = '-', ...more] = words;
     if (/^[-+]/.test(target) || globs.has(target) || variables.length + more.length > 0) return undefined;
-    // Any earlier `cd` may have failed or been in a subshell, so each folder so far is a possible start.
-    const reached = [...folders].map((start) => resolve(start, withHome(target, home)));
+    const reached = starts.map((start) => resolve(start, withHome(target, home)));
     last = under(last, withHome(target, home));
     for (const folder of [...reached, realPath(last)]) folders.add(folder);
+    // Outside a chain an earlier `cd` may have failed or been in a subshell, so each folder so far is a possible start.
+    starts = isChain ? reached : [...folders];
     if (folders.size > MOST_FOLDERS) return undefined;
   }
   return [...folders];
@@ -35,15 +41,19 @@ export function namedFiles(analysis: Analysis, folders: readonly string[], home:
     folders.flatMap((folder) =>
       analysis.globs.has(word) ? expand(withHome(word, home), folder) : under(folder, withHome(word, home)),
     );
-  const inWords = [...analysis.commands, ...analysis.wrapped].flatMap(({ variables, words }) => {
-    const kind = writesFiles(words[0]) ? 'edit' : 'read';
+  const named = (kind: FileAccess['kind'], words: readonly string[]) => {
     // As in --env-file=.env, HEAD:.env, @.env and -f.env.
-    const pieces = [...variables, ...words.slice(1)].flatMap((word) => [word, ...word.split(/^-\w|[=:@,]/)]);
+    const pieces = words.flatMap((word) => [word, ...word.split(/^-\w|[=:@,]/)]);
     return [...new Set(pieces)]
       .filter(Boolean)
       .flatMap(pathsOf)
       .filter((path) => kind === 'edit' || basename(path).startsWith('.env') || existsSync(path))
       .map((path) => ({ kind, path }) as const);
+  };
+  const inWords = [...analysis.commands, ...analysis.wrapped].flatMap(({ variables, words }) => {
+    const written = writtenArguments(words, analysis.globs);
+    const others = [...variables, ...words.slice(1)].filter((word) => !written.includes(word));
+    return [...named('edit', written), ...named('read', others)];
   });
   return [
     ...analysis.redirections.flatMap(({ kind, path }) => pathsOf(path).map((each) => ({ kind, path: each }))),

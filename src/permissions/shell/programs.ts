@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { programName } from './patterns';
 
 const named =
@@ -7,7 +8,7 @@ const named =
 
 /** Runs the command that its arguments spell. */
 export const isWrapper = named(
-  /^(sudo|doas|su|env|xargs|parallel|nohup|nice|ionice|time|timeout|watch|exec|command|builtin|setsid|stdbuf|chroot|flock|strace|script|ssh|find|fd|busybox|caffeinate|cross-env|dotenv|direnv|wsl|xvfb-run)$/,
+  /^(sudo|doas|su|env|xargs|parallel|nohup|nice|ionice|time|timeout|watch|exec|command|builtin|setsid|stdbuf|chroot|flock|strace|script|ssh|find|fd|busybox|caffeinate|cross-env|corepack|dotenv|direnv|wsl|xvfb-run)$/,
 );
 
 /** Takes shell commands as text. */
@@ -22,6 +23,23 @@ export const isInterpreter = named(
 export const writesFiles = named(
   /^(cp|mv|rm|rmdir|ln|tee|sed|touch|mkdir|chmod|chown|install|truncate|dd|rsync|patch|shred|unlink|tar|unzip|curl|wget)$/,
 );
+
+/** The arguments of a command that may name a file that it changes. */
+export function writtenArguments([program = '', ...args]: readonly string[], globs: ReadonlySet<string>): string[] {
+  const name = programName(program);
+  const has = (pattern: RegExp) => args.some((arg) => pattern.test(arg));
+  if (name === 'sed') return has(/^(-[a-z]*i|--i)/i) ? args : [];
+  if (name === 'cp' && !has(/^-(?![rRpvfnaiu]+$)/) && !args.some((arg) => globs.has(arg))) {
+    const [target = '', ...sources] = args.filter((arg) => !arg.startsWith('-')).toReversed();
+    return [target, ...sources.map((source) => `${target}/${basename(source)}`)];
+  }
+  const writes =
+    writesFiles(program) ||
+    has(/^--(write|fix|output|in-place)(=|$)/) ||
+    (name === 'git' && has(/^(rm|mv|checkout|restore)$/)) ||
+    (name === 'sort' && has(/^-[a-z]*o/));
+  return writes ? args : [];
+}
 
 /** Harmless with some arguments and ruinous with others, or changes what later commands mean. */
 export const isSweeping = named(

@@ -3,10 +3,12 @@ import * as programs from './programs';
 
 const SUBCOMMAND = /^[a-z][\w:.-]*$/;
 /** What follows these says what is really done. */
-const GROUP = /^((npm|pnpm|yarn|bun) run|(gh|glab|docker|podman|aws|az|gcloud) \S+|docker compose)$/;
+const GROUP = /^((npm|pnpm|yarn|bun) run|(gh|glab|docker|podman|aws) \S+|git (stash|remote|worktree))$/;
+/** The verb comes last, after any number of groups. */
+const DEEPLY_GROUPED = /^(az|gcloud)$/;
 /** These run or reconfigure anything, or cannot be taken back. */
 const OPEN_ENDED =
-  /^(exec|x|dlx|run|eval|shell|api|config|alias|bisect|submodule|rebase|push|reset|clean|publish|delete|destroy|rm)$/;
+  /^(exec|x|dlx|run|eval|shell|api|config|alias|bisect|submodule|rebase|push|reset|clean|publish|delete|destroy|rm|checkout|restore|branch|workspace|clear|drop|remove|prune)$/;
 
 /** The pattern to offer for a command, or undefined where even its exact words would allow too much. */
 export function suggestPattern({ variables, words }: Words): string | undefined {
@@ -20,7 +22,7 @@ export function suggestPattern({ variables, words }: Words): string | undefined 
     const hasScript = args.some((arg) => !arg.startsWith('-')) && !args.some((arg) => /^(-[si]?$|\/dev\/)/.test(arg));
     return hasScript ? exact : undefined;
   }
-  if (programs.writesFiles(program) || programs.isSweeping(program)) return exact;
+  if (programs.writesFiles(program) || programs.isSweeping(program) || DEEPLY_GROUPED.test(program)) return exact;
   if (programs.takesNoSubcommand(program)) return startingWith(1);
   if (!SUBCOMMAND.test(args[0] ?? '')) return programs.needsSubcommand(program) ? exact : startingWith(1);
 

@@ -2,18 +2,22 @@ import { isJsonObject, type JsonObject } from '../tool';
 import { upgradeKeywords } from './upgrade';
 import { resolveRef } from './walk';
 
+/** A few references to one another can spell out millions of branches. */
+const MOST_BRANCHES = 1_000;
+
 /**
  * The API refuses `oneOf`, `anyOf` and `allOf` at the root. This offers the properties of all branches together and
  * describes the alternatives in words. Arguments are still checked against the schema as it was.
  */
 export function flattenRoot(root: JsonObject): JsonObject {
+  let visited = 0;
   const flatten = (node: JsonObject, path: readonly JsonObject[]): JsonObject => {
     const { allOf, anyOf, oneOf, $ref, ...own } = node;
     const branches = (list: unknown) =>
       [list]
         .flat()
         .filter(isJsonObject)
-        .filter((branch) => !path.includes(branch))
+        .filter((branch) => !path.includes(branch) && ++visited <= MOST_BRANCHES)
         // A `$ref` can lead to a place that was not read as a schema, such as `components`.
         .map((branch) => flatten(upgradeKeywords(branch), [...path, branch]));
     const all = [own, ...branches(allOf), ...branches(resolveRef(root, $ref))];

@@ -1,4 +1,5 @@
 import { CfWorkerJsonSchemaValidator } from '@modelcontextprotocol/client/validators/cf-worker';
+import { withinASecond } from '../../waiting/time-limit';
 import { propertyName } from '../names';
 import { isJsonObject, type JsonObject, type ToolDefinition } from '../tool';
 import { flattenRoot } from './flatten';
@@ -33,8 +34,14 @@ export class InputSchema {
   /** Why `input` does not fit, if it does not. */
   problemWith(input: JsonObject): string | undefined {
     // `format` only annotates in 2020-12, and this validator would refuse a localhost URL for it.
-    this.#validate ??= validators.getValidator(mapSchema(this.#own, ({ format: _, ...node }) => node));
-    return this.#validate(JSON.parse(JSON.stringify(input), withoutPrototype)).errorMessage;
+    const validate = (this.#validate ??= validators.getValidator(
+      mapSchema(this.#own, ({ format: _, ...node }) => node),
+    ));
+    const plain: unknown = JSON.parse(JSON.stringify(input), withoutPrototype);
+    const outcome = withinASecond(() => validate(plain));
+    return outcome
+      ? outcome.errorMessage
+      : 'Checking them took too long, most likely as a text does not fit its pattern.';
   }
 
   #withLegalKeys(node: JsonObject): JsonObject {

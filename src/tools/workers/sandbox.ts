@@ -2,7 +2,13 @@ import { describeError } from '../../text/errors';
 import type { FromScript, HostReply, HostRequest, ScriptJob } from './script-worker';
 import type { Workers } from './workers';
 
-export const SCRIPT_LIMITS = { seconds: 30, memoryBytes: 256 * 2 ** 20, logCharacters: 1_000_000 };
+export const SCRIPT_LIMITS = {
+  seconds: 30,
+  memoryBytes: 256 * 2 ** 20,
+  logCharacters: 1_000_000,
+  requests: 1_000,
+  readCharacters: 100_000_000,
+};
 
 export interface ScriptOutcome {
   /** What it logged, then what it returned or why it failed. */
@@ -26,7 +32,10 @@ export async function runInSandbox(
   const ended = new Promise<ScriptOutcome>((end) => {
     fail = (text) => end({ text, failed: true });
     let unanswered = 0;
+    let read = 0;
     const reply = (answer: HostReply) => {
+      read += answer.text.length;
+      if (answer.id > limits.requests || read > limits.readCharacters) return fail('It read too much.');
       unanswered--;
       clock.work();
       worker.postMessage(answer);

@@ -17,7 +17,7 @@ export type FromScript =
   | { type: 'idle' }
   | { type: 'end'; text: string; failed: boolean };
 
-/** Runs inside QuickJS. Only JSON text crosses the border, and `post` is the only way out. */
+/** Runs inside QuickJS. Only JSON text crosses the border, where a bare NUL would end a string, and `post` is the only way out. */
 const PRELUDE = String.raw`(post, code) => {
   const send = (message) => post(JSON.stringify(message));
   const waiting = new Map();
@@ -39,11 +39,11 @@ const PRELUDE = String.raw`(post, code) => {
     console: { log: (...values) => send({ type: 'log', text: values.map(show).join(' ') }) },
   };
   const AsyncFunction = (async () => {}).constructor;
-  (async () => show(await new AsyncFunction(...Object.keys(globals), code)(...Object.values(globals))))().then(
+  (async () => show(await new AsyncFunction(...Object.keys(globals), JSON.parse(code))(...Object.values(globals))))().then(
     (text) => send({ type: 'end', text, failed: false }),
     (error) => send({ type: 'end', text: String(error ?? 'out of memory'), failed: true }),
   );
-  return (id, failed, text) => (failed ? waiting.get(id).reject(new Error(text)) : waiting.get(id).resolve(text));
+  return (id, failed, json) => (failed ? waiting.get(id).reject(new Error(JSON.parse(json))) : waiting.get(id).resolve(JSON.parse(json)));
 }`;
 
 // Node has it, but only the DOM typings say so.
@@ -60,13 +60,13 @@ async function run({ code, memoryBytes }: ScriptJob): Promise<void> {
     port.postMessage(JSON.parse(vm.getString(json)));
   });
   const start = vm.unwrapResult(vm.evalCode(PRELUDE));
-  const deliver = vm.unwrapResult(vm.callFunction(start, vm.undefined, post, vm.newString(code)));
+  const deliver = vm.unwrapResult(vm.callFunction(start, vm.undefined, post, vm.newString(JSON.stringify(code))));
   const advance = () => {
     vm.unwrapResult(vm.runtime.executePendingJobs());
     port.postMessage({ type: 'idle' } satisfies FromScript);
   };
   port.on('message', ({ id, failed, text }: HostReply) => {
-    vm.newString(text).consume((value) =>
+    vm.newString(JSON.stringify(text)).consume((value) =>
       vm.unwrapResult(vm.callFunction(deliver, vm.undefined, vm.newNumber(id), failed ? vm.true : vm.false, value)),
     );
     advance();

@@ -12,15 +12,20 @@ export function ApprovalCard({ question }: { question: Approval & OpenQuestion }
   const { id, callId, input, preview, reason, change, offers } = question;
   const denial = useRef<HTMLInputElement>(null);
   const allow = deliberately(() => answer(id, { accepted: true }));
-  const deny = deliberately(() => answer(id, { accepted: false, reason: denial.current!.value }));
+  const deny = () => answer(id, { accepted: false, reason: denial.current!.value });
   const buttons = (
     <>
       <div class="buttons">
         <button class="primary" onClick={allow}>
           Allow once
         </button>
-        <button onClick={deny}>Deny</button>
-        <input ref={denial} aria-label="Reason for Claude" placeholder="Why not?" />
+        <button onClick={deliberately(deny)}>Deny</button>
+        <input
+          ref={denial}
+          aria-label="Reason for Claude"
+          placeholder="Why not?"
+          onKeyDown={({ key, isComposing }) => key === 'Enter' && !isComposing && deny()}
+        />
       </div>
       <Offers id={id} offers={offers} />
     </>

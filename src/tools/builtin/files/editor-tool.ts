@@ -1,6 +1,7 @@
-import { BUILTIN, textResult, type ChatScope, type Effect, type PreparedCall, type Tool } from '../../tool';
+import { BUILTIN, textResult, ToolError, type ChatScope, type Effect, type PreparedCall, type Tool } from '../../tool';
 import { describeProblems, type Languages } from './languages';
 import { diffPreview } from './preview';
+import { SeenFiles } from './seen';
 import { carryOver, spliceBetween } from './splice';
 import { lineAt, rewriteFor, TEXT_ARGUMENTS, type Rewrite } from './text-commands';
 import { changedMeanwhile, isUnsaved, type TextFile, type TextFiles } from './text-files';
@@ -10,6 +11,8 @@ import { locate, shorten, type Workspace } from './workspace';
 
 /** Anthropic's text editor tool. */
 export function editorTool(workspace: Workspace, files: TextFiles, languages: Pick<Languages, 'watch'>): Tool {
+  const seen = new SeenFiles();
+
   async function prepareEdit(
     path: string,
     rewrite: Rewrite,
@@ -45,6 +48,7 @@ export function editorTool(workspace: Workspace, files: TextFiles, languages: Pi
     const after = await catchUp(reviewed, approved, file);
     const write = await files.prepareWrite(file, after);
     await new UndoHistory(chat.folder).record(chat.turn, { path, before, after }, write);
+    if (before === reviewed.text && !seen.hasChanged(chat, path, before)) seen.saw(chat, path, after);
 
     const name = shorten(workspace, path);
     const problems = describeProblems(workspace, await newProblems());
@@ -78,9 +82,20 @@ export function editorTool(workspace: Workspace, files: TextFiles, languages: Pi
         { kind: 'edit', path },
       ];
       if (input.command === 'view') {
-        return { effects: [reads], run: () => view(workspace, files, path, input.view_range as number[] | undefined) };
+        const range = input.view_range as number[] | undefined;
+        return {
+          effects: [reads],
+          run: () => view(workspace, files, path, range, (text) => seen.saw(chat, path, text)),
+        };
       }
-      return prepareEdit(path, rewriteFor(input), input.command === 'create' ? [edits] : [reads, edits], chat);
+      const rewrite = rewriteFor(input);
+      if (input.command !== 'create') return prepareEdit(path, rewrite, [reads, edits], chat);
+      const overwrite: Rewrite = (text) => {
+        if (seen.hasChanged(chat, path, text))
+          throw new ToolError(`${path} has changed since you last saw it, so nothing was written. View it again.`);
+        return rewrite(text);
+      };
+      return prepareEdit(path, overwrite, [edits], chat);
     },
   };
 }

@@ -22,6 +22,13 @@ interface Recorded extends Edit {
   newFolders: string[];
 }
 
+interface TurnEdits {
+  at: number;
+  edits: Recorded[];
+  /** These edits are what an undo had to leave. */
+  isLeftOver?: true;
+}
+
 export interface UndoReport {
   restored: string[];
   kept: { path: string; reason: string }[];
@@ -29,7 +36,7 @@ export interface UndoReport {
 
 /** The edits of one chat, by turn. */
 export class UndoHistory {
-  readonly #turns: Records<{ at: number; edits: Recorded[] }>;
+  readonly #turns: Records<TurnEdits>;
   readonly #copies: Blobs;
 
   constructor(
@@ -40,22 +47,29 @@ export class UndoHistory {
     this.#copies = new Blobs(join(chatFolder, 'undo', 'copies'));
   }
 
-  /** The last turn that has edits to undo. */
-  get lastTurn(): string | undefined {
-    return this.#turns.entries().toSorted(([, a], [, b]) => b.at - a.at)[0]?.[0];
-  }
-
   /** Keeps the copies first, so that nothing is written which could not be undone. */
   async record(turn: string, { path, before, after }: Edit, write: Write): Promise<void> {
     const keep = (text: string) => this.#copies.put(Buffer.from(text));
     const edit = { path, before: before === undefined ? before : keep(before), after: keep(after) };
     const earlier = this.#editsOf(turn);
-    this.#save(turn, [...earlier, { ...edit, newFolders: missingFolders(dirname(path)) }]);
+    const at = Date.now();
+    this.#save(turn, { at, edits: [...earlier, { ...edit, newFolders: missingFolders(dirname(path)) }] });
     await write().catch((error: unknown) => {
-      this.#save(turn, earlier);
+      this.#save(turn, { at, edits: earlier });
       throw error;
     });
     trimFolder(this.#copies.folder, this.quotaBytes);
+  }
+
+  /** Undoes the last turn that has edits. Files that were left before, and have to be again, do not hold up earlier turns. */
+  async undoLast(files: TextFiles): Promise<UndoReport> {
+    const kept: UndoReport['kept'] = [];
+    for (const [turn, { isLeftOver }] of this.#turns.entries().toSorted(([, a], [, b]) => b.at - a.at)) {
+      const report = await this.undo(turn, files);
+      kept.push(...report.kept);
+      if (!isLeftOver || report.restored.length > 0) return { restored: report.restored, kept };
+    }
+    return { restored: [], kept };
   }
 
   /** Each file is restored in full or left alone. One that was left can be tried again. */
@@ -73,7 +87,7 @@ export class UndoHistory {
     // Deepest first. A folder that holds anything else stays.
     for (const folder of made.toSorted().toReversed()) await rmdir(folder).catch(() => {});
     const remaining = this.#editsOf(turn).filter(({ path }) => !report.restored.includes(path));
-    this.#save(turn, remaining, this.#turns.get(turn)?.at);
+    this.#save(turn, { at: this.#turns.get(turn)?.at ?? 0, edits: remaining, isLeftOver: true });
     return report;
   }
 
@@ -106,8 +120,8 @@ export class UndoHistory {
     return this.#turns.get(turn)?.edits ?? [];
   }
 
-  #save(turn: string, edits: Recorded[], at = Date.now()): void {
-    if (edits.length > 0) this.#turns.set(turn, { at, edits });
+  #save(turn: string, record: TurnEdits): void {
+    if (record.edits.length > 0) this.#turns.set(turn, record);
     else this.#turns.delete(turn);
   }
 }

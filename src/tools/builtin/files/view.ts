@@ -12,7 +12,8 @@ export async function view(
   workspace: Workspace,
   files: TextFiles,
   path: string,
-  range?: number[],
+  range: number[] | undefined,
+  saw: (text: string) => void,
 ): Promise<ToolResult> {
   if ((await statIfPresent(path))?.isDirectory()) return textResult(await listFolder(workspace, path));
   const data = /\.(png|jpe?g|gif|webp|pdf)$/i.test(path) && (await readBytes(path));
@@ -20,7 +21,9 @@ export async function view(
   const file = await files.read(path);
   if (file.text === undefined) throw new ToolError(`${path} does not exist. Look for it with search_files.`);
   const note = isUnsaved(file) ? '\n[This is unsaved text in the editor. The file on disk differs.]' : '';
-  return textResult(numberLines(file.text, range) + note);
+  const lines = numberLines(file.text, range);
+  saw(file.text);
+  return textResult(lines + note);
 }
 
 /** Two levels, or one where two are too many. */

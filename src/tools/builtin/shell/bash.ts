@@ -16,7 +16,8 @@ export function bashTool(shells: Shells): Tool {
       const { command, restart } = input as { command?: string; restart?: boolean };
       const shell = shells.of(chat);
       if (restart && command) throw new ToolError('Give either a command or restart, not both.');
-      if (restart) return { effects: [], run: () => shell.reset().then(() => textResult('The shell was restarted.')) };
+      if (restart)
+        return { effects: [], run: () => shell.restart().then(() => textResult('The shell was restarted.')) };
       if (!command?.trim()) throw new ToolError('Give a command, or set restart to true.');
       const { start, ...plan } = shell.plan(command);
       return { ...plan, run: (context) => finish(start(), shell, shells.options.timeoutSeconds(), context) };

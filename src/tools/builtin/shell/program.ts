@@ -30,6 +30,11 @@ __patchbay_report() (
   done
   builtin printf '\0'
 ) >&199 2>/dev/null
+__patchbay_end() {
+  local __patchbay_status=$?
+  [[ $(builtin trap -p EXIT) == *__patchbay_report* ]] || __patchbay_report
+  return $__patchbay_status
+}
 printf '\0\0' >&199; __patchbay_report
 eval "$__patchbay_state"
 trap '{ __patchbay_report; } 2>/dev/null' EXIT`;
@@ -38,7 +43,15 @@ trap '{ __patchbay_report; } 2>/dev/null' EXIT`;
     syntax: 'bash',
     file,
     // With the command on the script's first line, errors give its own line numbers.
-    args: ['--noprofile', '--norc', '-c', 'eval "$1"; shift; eval "$__patchbay_command"', 'bash', script],
+    // The last step reports for a command that has set an exit trap of its own.
+    args: [
+      '--noprofile',
+      '--norc',
+      '-c',
+      'eval "$1"; shift; eval "$__patchbay_command"; { __patchbay_end; } 2>/dev/null',
+      'bash',
+      script,
+    ],
     unset: (variable) => `unset ${variable}`,
   };
 }

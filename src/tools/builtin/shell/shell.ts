@@ -1,5 +1,7 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
+import { Records } from '../../../storage/records';
 import { ToolError, type ChatScope, type PreparedCall } from '../../tool';
 import { shellEnvironment } from './environment';
 import { Job } from './job';
@@ -27,7 +29,15 @@ export class Shell {
   readonly #alive = new Set<Job>();
   #state: ShellState | undefined;
 
-  constructor(private readonly options: ShellOptions) {}
+  /** The state may hold secrets, so only the fact that there is one outlasts the window. */
+  readonly #marks: Records<true, 'has-state'>;
+
+  constructor(
+    private readonly options: ShellOptions,
+    private readonly chat: ChatScope,
+  ) {
+    this.#marks = new Records(join(chat.folder, 'shell'));
+  }
 
   plan(command: string): Plan {
     const { program, env } = this.options;
@@ -41,7 +51,7 @@ export class Shell {
           throw new ToolError('This command never ran: the shell changed while it was waiting.', 'later');
         const job = new Job(command, program, state, shellEnvironment(env));
         this.#alive.add(job);
-        void job.gone.then(() => this.#alive.delete(job));
+        this.chat.keepOpenUntil(job.gone.then(() => this.#alive.delete(job)));
         return job;
       },
     };
@@ -49,15 +59,31 @@ export class Shell {
 
   keep(state: ShellState): void {
     this.#state = state;
+    const isFresh =
+      state.cwd === this.options.folder() && Object.keys(state.changed).every((name) => name === 'OLDPWD');
+    if (isFresh) this.#marks.delete('has-state');
+    else this.#marks.set('has-state', true);
+  }
+
+  restart(): Promise<void> {
+    this.#marks.delete('has-state');
+    return this.end();
   }
 
   /** Forgets the state, and ends all that is still running. */
-  async reset(): Promise<void> {
+  async end(): Promise<void> {
     this.#state = undefined;
     await Promise.all([...this.#alive].map((job) => job.stop()));
   }
 
   #current(): ShellState {
+    if (!this.#state && this.#marks.get('has-state')) {
+      this.#marks.delete('has-state');
+      throw new ToolError(
+        `This command never ran: the chat was reopened, so the shell is back in ${this.options.folder()} and its variables are gone.`,
+        'later',
+      );
+    }
     const state = this.#state ?? { cwd: this.options.folder(), changed: {} };
     if (existsSync(state.cwd)) return state;
     this.#state = { ...state, cwd: this.options.folder() };
@@ -74,16 +100,17 @@ export class Shells {
 
   constructor(readonly options: ShellOptions) {}
 
-  of({ closed }: ChatScope): Shell {
+  of(chat: ChatScope): Shell {
+    const { closed } = chat;
     const known = this.#byChat.get(closed);
     if (known) return known;
-    const shell = new Shell(this.options);
+    const shell = new Shell(this.options, chat);
     this.#byChat.set(closed, shell);
-    closed.addEventListener('abort', () => void shell.reset().then(() => this.#byChat.delete(closed)));
+    closed.addEventListener('abort', () => void shell.end().then(() => this.#byChat.delete(closed)));
     return shell;
   }
 
   async dispose(): Promise<void> {
-    await Promise.all([...this.#byChat.values()].map((shell) => shell.reset()));
+    await Promise.all([...this.#byChat.values()].map((shell) => shell.end()));
   }
 }

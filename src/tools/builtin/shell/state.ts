@@ -9,7 +9,7 @@ export interface ShellState {
 
 /** Kept by the shell itself. */
 const VOLATILE =
-  /^(__patchbay.*|BASH.*|EPOCH.*|S?RANDOM|SECONDS|LINENO|PIPESTATUS|FUNCNAME|DIRSTACK|HISTCMD|PWD|IFS|SHLVL|_)$/;
+  /^(__patchbay.*|BASH.*|EPOCH.*|S?RANDOM|SECONDS|LINENO|PIPESTATUS|FUNCNAME|DIRSTACK|HISTCMD|PWD|IFS|SHLVL|SHELLOPTS|_)$/;
 
 /** The state in a shell's report, or undefined if the shell went without giving one. */
 export function readReport(report: string, program: ShellProgram): ShellState | undefined {
