@@ -8,13 +8,14 @@ import { upgradeSchema } from './upgrade';
 import { mapSchema, withoutDanglingRefs } from './walk';
 
 const validators = new CfWorkerJsonSchemaValidator({ draft: '2020-12', shortcircuit: false });
+const TOO_SLOW = { errorMessage: 'Checking them took too long, most likely as a text does not fit its pattern.' };
 
 /** A tool's input schema in two forms: one that the API accepts, and the tool's own, to check arguments against. */
 export class InputSchema {
   readonly forModel: ToolDefinition['input_schema'];
   readonly #own: JsonObject;
   readonly #ownKeys = new Map<string, string>();
-  #validate?: ReturnType<typeof validators.getValidator>;
+  #check?: ReturnType<typeof checkerFor>;
 
   constructor(schema: JsonObject) {
     this.#own = upgradeSchema(schema);
@@ -33,15 +34,8 @@ export class InputSchema {
 
   /** Why `input` does not fit, if it does not. */
   problemWith(input: JsonObject): string | undefined {
-    // `format` only annotates in 2020-12, and this validator would refuse a localhost URL for it.
-    const validate = (this.#validate ??= validators.getValidator(
-      mapSchema(this.#own, ({ format: _, ...node }) => node),
-    ));
-    const plain: unknown = JSON.parse(JSON.stringify(input), withoutPrototype);
-    const outcome = withinASecond(() => validate(plain));
-    return outcome
-      ? outcome.errorMessage
-      : 'Checking them took too long, most likely as a text does not fit its pattern.';
+    this.#check ??= checkerFor(this.#own);
+    return this.#check(JSON.parse(JSON.stringify(input), withoutPrototype));
   }
 
   #withLegalKeys(node: JsonObject): JsonObject {
@@ -57,6 +51,15 @@ export class InputSchema {
       ...(required && { required: required.map(legal) }),
     };
   }
+}
+
+function checkerFor(schema: JsonObject): (input: unknown) => string | undefined {
+  // `format` only annotates in 2020-12, and this validator would refuse a localhost URL for it.
+  const validate = validators.getValidator(mapSchema(schema, ({ format: _, ...node }) => node));
+  // The time limit costs a thread, so only a schema that can run away gets one.
+  if (!/"(pattern|patternProperties|\$ref)":[{"]/.test(JSON.stringify(schema)))
+    return (input) => validate(input).errorMessage;
+  return (input) => (withinASecond(() => validate(input)) ?? TOO_SLOW).errorMessage;
 }
 
 /** The validator would take an inherited `constructor` or `toString` for an argument. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { call, resultsIn, search } from '../../support/fake-api/index.js';
 import { skillText } from '../../support/skills.js';
 import { inEditor } from '../editor.js';
-import { mebibytes, median, ms } from '../measures.js';
+import { mebibytes, median, ms, repeat } from '../measures.js';
 import { devServers, largeServers } from '../servers.js';
 
 const TOOL = 'memory__search_nodes';
@@ -19,16 +19,16 @@ async function takeSteps(editor, steps) {
 }
 
 async function stepTimes(editor) {
-  await editor.restart();
-  const gaps = await takeSteps(editor, 210);
+  const windows = await repeat(5, () => editor.restart().then(() => takeSteps(editor, 210)));
+  const over = (...range) => ms(median(windows.map((gaps) => median(gaps.slice(...range)))));
   const skills = Array.from({ length: 20 }, (_, n) => [`.agents/skills/s${n}/SKILL.md`, skillText(`s${n}`)]);
   editor.writeFiles({ 'AGENTS.md': 'Run the tests before a commit.\n'.repeat(200), ...Object.fromEntries(skills) });
   await editor.restart();
   const furnished = await takeSteps(editor, 20);
   const figure = (steps) => `from a reply to the next request, one allowed call, ${steps}, ms`;
   return [
-    { figure: figure('steps 1–20'), value: ms(median(gaps.slice(0, 20))), target: "≤ half of the fastest peer's" },
-    { figure: figure('steps 191–210'), value: ms(median(gaps.slice(-20))), target: "< the fastest peer's" },
+    { figure: figure('steps 1–20'), value: over(0, 20), target: "≤ half of the fastest peer's" },
+    { figure: figure('steps 191–210'), value: over(-20), target: "< the fastest peer's" },
     { figure: figure('steps 1–20 with an AGENTS.md and 20 skills'), value: ms(median(furnished)) },
   ];
 }
