@@ -51,7 +51,7 @@ const editorAsItIs = {
 };
 
 export function buildExtension(outdir) {
-  const entryPoints = { loader: 'src/loader.ts', extension: 'src/extension.ts' };
+  const entryPoints = { loader: 'src/editor/loader.ts', extension: 'src/extension.ts' };
   return build({
     ...node,
     outdir,

@@ -3,10 +3,10 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import type { ExtensionContext } from 'vscode';
-import type * as Extension from './extension';
-import { sha256 } from './storage/digest';
-import { writePrivateFile } from './storage/private-files';
-import { trimFolder } from './storage/quota';
+import type * as Extension from '../extension';
+import { sha256 } from '../storage/digest';
+import { writePrivateFile } from '../storage/private-files';
+import { trimFolder } from '../storage/quota';
 
 /** By then V8 has also compiled the functions that opening the panel runs. */
 const SAVE_AFTER_MS = 2_000;
