@@ -51,9 +51,9 @@ export function namedFiles(analysis: Analysis, folders: readonly string[], home:
       .map((path) => ({ kind, path }) as const);
   };
   const inWords = [...analysis.commands, ...analysis.wrapped].flatMap(({ variables, words }) => {
-    const written = writtenArguments(words, analysis.globs);
-    const others = [...variables, ...words.slice(1)].filter((word) => !written.includes(word));
-    return [...named('edit', written), ...named('read', others)];
+    const written = new Set(writtenArguments(words, analysis.globs));
+    const others = [...variables, ...words.slice(1)].filter((word) => !written.has(word));
+    return [...named('edit', [...written]), ...named('read', others)];
   });
   return [
     ...analysis.redirections.flatMap(({ kind, path }) => pathsOf(path).map((each) => ({ kind, path: each }))),
