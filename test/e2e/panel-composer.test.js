@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { useEditor } from '../support/editor/index.js';
-import { say } from '../support/fake-api/index.js';
+import { say, serverCall, serverResult } from '../support/fake-api/index.js';
 import { makeImage } from '../support/images.js';
 import { audit, recordThemes } from '../support/panel/audit.js';
 import { bash, callLine, converse, draftIs, openFile, paste, pickerRow, sent } from '../support/panel/index.js';
@@ -183,10 +183,7 @@ describe('the composer', () => {
     }
     await press('Escape');
     const page = { url: 'https://example.com/tides', title: 'Tide tables' };
-    const used = (name, input, content) => [
-      { type: 'server_tool_use', id: `srvtoolu_${name}`, name, input },
-      { type: `${name}_tool_result`, tool_use_id: `srvtoolu_${name}`, content },
-    ];
+    const used = (name, input, content) => [serverCall(name, input), serverResult(name, content)];
     const citation = { type: 'web_search_result_location', ...page, cited_text: 'noon', encrypted_index: 'i' };
     await converse(editor, 'When is high tide?', [
       ...used('web_search', { query: 'tides' }, [{ type: 'web_search_result', ...page, encrypted_content: 'c' }]),

@@ -1,13 +1,7 @@
 import assert from 'node:assert/strict';
-import { call, resultsIn, say } from '../support/fake-api/index.js';
+import { call, resultsIn, say, serverCall, serverResult } from '../support/fake-api/index.js';
 import { testTool, useHosts } from '../support/host.js';
 
-const serverCall = (name, input = {}) => ({ type: 'server_tool_use', id: `srvtoolu_${name}`, name, input });
-const serverResult = (name, content, type = name) => ({
-  type: `${type}_tool_result`,
-  tool_use_id: `srvtoolu_${name}`,
-  content,
-});
 const hit = { type: 'web_search_result', url: 'https://example.com/a', title: 'A', encrypted_content: 'sealed' };
 const typesIn = ({ tools }) => tools.flatMap(({ type }) => type ?? []);
 const notices = (host) =>

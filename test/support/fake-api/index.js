@@ -14,7 +14,7 @@ import { streamMessage } from './stream.js';
 import { checkTools } from './tool-rules.js';
 
 export { extendsRequest } from './prompt.js';
-export { call, overloaded, resultsIn, say, search, think } from './replies.js';
+export { call, overloaded, resultsIn, say, search, think, serverCall, serverResult } from './replies.js';
 
 const NOT_FOUND = { status: 404, type: 'not_found_error' };
 

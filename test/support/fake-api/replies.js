@@ -37,3 +37,11 @@ export function resultsIn({ messages }) {
       text: result.content.map((block) => block.text ?? block.tool_name ?? `[${block.type}]`).join('\n'),
     }));
 }
+
+/** A call that runs on Anthropic's side, and its result. */
+export const serverCall = (name, input = {}) => ({ type: 'server_tool_use', id: `srvtoolu_${name}`, name, input });
+export const serverResult = (name, content, type = name) => ({
+  type: `${type}_tool_result`,
+  tool_use_id: `srvtoolu_${name}`,
+  content,
+});
