@@ -9,6 +9,7 @@ import { render } from 'preact';
 import { Attention } from './attention';
 import { Composer } from './composer/composer';
 import { request } from './extension';
+import { keepUsedKeys } from './keys';
 import { Questions } from './questions/questions';
 import { chatId, focusRequests, page, setup } from './state';
 import { Scroller } from './transcript/scroller';
@@ -32,5 +33,6 @@ function Panel() {
 }
 
 render(<Panel />, document.body);
+keepUsedKeys();
 window.addEventListener('focus', () => document.activeElement === document.body && focusRequests.value++);
 void request('ready', {});

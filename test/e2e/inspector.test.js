@@ -110,7 +110,10 @@ describe('the inspector in an editor with no key', () => {
     await inspector.tools.first().filter({ hasText: 'get-sum' }).waitFor();
     await keyboard.press('ArrowDown');
     await inspector.shows('get-sum');
-    for (const key of ['Enter', '2', 'Tab', '3', 'Control+Enter']) await keyboard.press(key);
+    const passedOn = await editor.keysPassedOn(async () => {
+      for (const key of ['Enter', '2', 'Tab', '3', 'Control+Enter']) await keyboard.press(key);
+    });
+    assert.ok(!passedOn.includes('Enter'), `The editor's keybindings got ${passedOn}.`);
     await inspector.result.getByText('The sum of 2 and 3 is 5').waitFor();
     await look('search');
   });

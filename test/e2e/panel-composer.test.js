@@ -92,14 +92,16 @@ describe('the composer', () => {
     assert.equal(editor.api.requests.length, 0);
   });
 
-  it('denies on Enter in the reason box', async () => {
+  it('denies on Enter in the reason box, and keeps both Enters from the editor’s keybindings', async () => {
     editor.api.script(bash('touch marker'), 'Understood.');
-    await editor.composer.fill('Go');
-    await editor.composer.press('Enter');
     const reason = editor.panel.getByLabel('Reason for Claude');
-    await reason.fill('Not now');
-    await reason.press('Enter');
-    await editor.see('Understood.');
+    const passedOn = await editor.keysPassedOn(async () => {
+      await editor.send('Go');
+      await reason.fill('Not now');
+      await reason.press('Enter');
+      await editor.see('Understood.');
+    });
+    assert.deepEqual(passedOn, []);
     assert.match(sent(editor), /denied it, saying: Not now/);
   });
 

@@ -4,6 +4,7 @@ import '../../../media/styles/content.css';
 import '../../../media/styles/questions.css';
 import '../../../media/styles/inspector.css';
 import { render } from 'preact';
+import { keepUsedKeys } from '../keys';
 import { Questions } from '../questions/questions';
 import { useFetched } from '../use-fetched';
 import { ServerPane } from './server-pane';
@@ -32,4 +33,5 @@ function Inspector() {
 }
 
 render(<Inspector />, document.body);
+keepUsedKeys();
 void ask('ready', {});

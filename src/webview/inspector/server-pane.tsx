@@ -14,8 +14,9 @@ export function ServerPane({ server: { name: server, state, reason } }: { server
   const shown = useSignal<(typeof TABS)[number]>('Traffic');
   const findings = useFetched(() => ask('findings', { server }), [servers.value]);
 
-  function onKeyDown({ key }: KeyboardEvent) {
-    if (key !== 'ArrowLeft' && key !== 'ArrowRight') return;
+  function onKeyDown(event: KeyboardEvent) {
+    if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;
+    event.preventDefault();
     shown.value = TABS.find((tab) => tab !== shown.value)!;
     document.getElementById(shown.value)!.focus();
   }

@@ -13,6 +13,11 @@ export function ApprovalCard({ question }: { question: Approval & OpenQuestion }
   const denial = useRef<HTMLInputElement>(null);
   const allow = deliberately(() => answer(id, { accepted: true }));
   const deny = () => answer(id, { accepted: false, reason: denial.current!.value });
+  function denyOnEnter(event: KeyboardEvent) {
+    if (event.key !== 'Enter' || event.isComposing) return;
+    event.preventDefault();
+    deny();
+  }
   const buttons = (
     <>
       <div class="buttons">
@@ -20,12 +25,7 @@ export function ApprovalCard({ question }: { question: Approval & OpenQuestion }
           Allow once
         </button>
         <button onClick={deliberately(deny)}>Deny</button>
-        <input
-          ref={denial}
-          aria-label="Reason for Claude"
-          placeholder="Why not?"
-          onKeyDown={({ key, isComposing }) => key === 'Enter' && !isComposing && deny()}
-        />
+        <input ref={denial} aria-label="Reason for Claude" placeholder="Why not?" onKeyDown={denyOnEnter} />
       </div>
       <Offers id={id} offers={offers} />
     </>

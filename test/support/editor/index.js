@@ -128,6 +128,20 @@ export class Editor {
     });
   }
 
+  /** The keys that a page passes on to the editor's keybindings during `act`, which leaves the focus in that page. */
+  async keysPassedOn(act) {
+    const keys = await this.page.evaluateHandle(() => {
+      const heard = [];
+      addEventListener('keydown', ({ key }) => heard.push(key), true);
+      return heard;
+    });
+    await act();
+    // They arrive late, but in order.
+    await this.page.keyboard.press('Pause');
+    await this.until(() => keys.evaluate((heard) => heard.includes('Pause')));
+    return keys.evaluate((heard) => heard.slice(0, heard.indexOf('Pause')));
+  }
+
   /** Types into the editor's input box or picker and presses Enter. */
   async answerPrompt(title, text) {
     const prompt = this.page.locator('.quick-input-widget').filter({ hasText: title });
