@@ -202,6 +202,13 @@ export class Editor {
     return this.page.screenshot({ path: join(REPOSITORY, '.cache', 'screenshots', `${name}.png`) });
   }
 
+  /** Saves a screenshot, and prints the end of the panel for when a log is all that is kept. */
+  async reportFailure(title) {
+    await this.screenshot(`failed ${title.replace(/\W+/g, ' ')}`);
+    const shown = await this.panel.locator('body').innerText({ timeout: 5000 }).catch(String);
+    console.log(`\nAfter "${title}" failed, the panel showed: ${shown.replace(/\s+/g, ' ').slice(-1000)}`);
+  }
+
   /** Each save also renames the window, which shows when the editor has read it. */
   #saveSettings(patch) {
     const title = `Patchbay (${++this.#revision})`;
@@ -224,7 +231,7 @@ export function useEditor(options) {
   afterEach(async function () {
     const { refusals } = editor.api;
     editor.api.reset();
-    if (this.currentTest.isFailed()) await editor.screenshot(`failed ${this.currentTest.title.replace(/\W+/g, ' ')}`);
+    if (this.currentTest.isFailed()) await editor.reportFailure(this.currentTest.title);
     assert.deepEqual(refusals, []);
   });
   after(() => editor.close());
