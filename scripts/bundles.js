@@ -19,6 +19,7 @@ const HEAVY = {
   mcp: '@modelcontextprotocol/client',
   yaml: 'yaml',
   unbash: 'unbash',
+  chokidar: 'chokidar',
   apps: '@modelcontextprotocol/ext-apps/app-bridge',
 };
 

@@ -237,11 +237,7 @@ describe('the files that govern a server', () => {
     writeFiles(folder, { 'tools/lib/a.js': '' });
     const value = { command: 'x', cwd: 'tools', watch: ['src/**/*.{ts,js}', 'lib', '${workspaceFolder}/token.txt'] };
     const [src, lib, token] = ['tools/src', 'tools/lib', 'token.txt'].map((name) => join(folder, name));
-    assert.deepEqual(watchedBy(value, scope), [
-      { path: src, base: src, glob: '**/*.{ts,js}' },
-      { path: lib, base: lib, glob: '**' },
-      { path: token, base: folder, glob: 'token.txt' },
-    ]);
+    assert.deepEqual(watchedBy(value, scope), [{ path: src, glob: '**/*.{ts,js}' }, { path: lib }, { path: token }]);
     assert.deepEqual(filesNamedBy({ value }, scope).slice(0, 3), [src, lib, token]);
     assert.match(describeEntry({ value }, scope), /^Restarts on a change to: src.*, lib, /m);
   });

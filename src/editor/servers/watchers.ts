@@ -1,4 +1,3 @@
-import { relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Watched } from '../../mcp/config/watched';
@@ -12,8 +11,6 @@ const SETTLE_MS = 300;
 /** How late the news of a change may come. */
 const ECHO_MS = 1_000;
 const MOST_RESTARTS_IN_A_ROW = 5;
-/** What running a program leaves beside its source. */
-const BY_PRODUCT = /(^|[/\\])(node_modules|__pycache__|\.git|\.venv)($|[/\\])|\.log$/;
 
 /** Keeps a watcher on the sources of each server that may start and has `watch`. */
 export function watchServers(roster: Roster, debug: Debugger): vscode.Disposable {
@@ -44,6 +41,7 @@ export function watchServers(roster: Roster, debug: Debugger): vscode.Disposable
 function watch(server: Server, watched: Watched[], reload: (server: Server) => Promise<void>): vscode.Disposable {
   let changed: string | undefined;
   let isBusy = false;
+  const report = (error: unknown) => void server.log.add(describeError(error));
   const catchUp = async () => {
     isBusy = true;
     for (let restarts = 0; changed && restarts < MOST_RESTARTS_IN_A_ROW; restarts++) {
@@ -51,21 +49,23 @@ function watch(server: Server, watched: Watched[], reload: (server: Server) => P
       if (!changed) break;
       server.log.add(`${changed} changed, so the server starts again.`);
       changed = undefined;
-      await reload(server).catch((error: unknown) => server.log.add(describeError(error)));
+      await reload(server).catch(report);
       await sleep(ECHO_MS);
     }
     if (changed) server.log.add(`${changed} keeps changing. If the server writes it, leave it out of "watch".`);
     isBusy = false;
   };
-  const watchers = watched.flatMap(({ base, glob }) => {
-    const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(vscode.Uri.file(base), glob));
-    const touched = ({ fsPath }: vscode.Uri) => {
-      const name = relative(base, fsPath);
-      if (BY_PRODUCT.test(name)) return;
-      changed = name;
-      if (!isBusy) void catchUp();
-    };
-    return [watcher, watcher.onDidCreate(touched), watcher.onDidChange(touched), watcher.onDidDelete(touched)];
+  const touched = (name: string) => {
+    changed = name;
+    if (!isBusy) void catchUp();
+  };
+  const watchers = watched.map(async (item) => {
+    const { watchFiles } = await import('../../mcp/watch-files');
+    return watchFiles(item, touched).on('error', report);
   });
-  return vscode.Disposable.from(...watchers, { dispose: () => (changed = undefined) });
+  for (const watcher of watchers) watcher.catch(report);
+  return new vscode.Disposable(() => {
+    changed = undefined;
+    for (const watcher of watchers) watcher.then((started) => started.close()).catch(() => {});
+  });
 }

@@ -1,9 +1,10 @@
+import { statSync } from 'node:fs';
 import { absolutePath, located, namesOf, type VariableScope } from '../../config/variables';
 import { describeError } from '../../text/errors';
 import { shown } from '../../text/shown';
 import { parseConfig, tryParseConfig, type HttpConfig, type ServerEntry, type StdioConfig } from '../config';
 import { cwdOf, variablesIn, withCommandSplit } from './resolve';
-import { isFolder, watchedBy } from './watched';
+import { watchedBy } from './watched';
 
 /** What the user agrees to: the program or address, and every variable, secret and file that it will be given. */
 export function describeEntry({ value, file }: ServerEntry, scope: VariableScope): string {
@@ -39,6 +40,14 @@ export function filesNamedBy({ value, file }: ServerEntry, scope: VariableScope)
   const paths = words.filter((word) => /^[^-]/.test(word)).map((word) => located(word, { ...scope, folder }));
   const watched = watchedBy(value, scope).map(({ path }) => path);
   return [...new Set([...given, ...watched, ...paths.filter((path) => !isFolder(path))])];
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
 }
 
 function describeProgram(config: StdioConfig, scope: VariableScope): string[] {

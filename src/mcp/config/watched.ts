@@ -1,5 +1,3 @@
-import { statSync } from 'node:fs';
-import { basename, dirname } from 'node:path';
 import { located, type VariableScope } from '../../config/variables';
 import { tryParseConfig } from '../config';
 import { cwdOf } from './resolve';
@@ -8,9 +6,8 @@ import { cwdOf } from './resolve';
 export interface Watched {
   /** The file or folder that holds all of it. */
   path: string;
-  /** The same as a folder and a glob below it, as a watcher takes it. */
-  base: string;
-  glob: string;
+  /** What counts below that folder, if not everything does. */
+  glob?: string;
 }
 
 const GLOB = /[*?[]|(?<!\$)\{/;
@@ -22,16 +19,8 @@ export function watchedBy(value: unknown, scope: VariableScope): Watched[] {
   return (config.watch ?? []).map((pattern) => {
     const steps = pattern.split(/(?<=[/\\])/);
     const first = steps.findIndex((step) => GLOB.test(step));
-    const path = located(first < 0 ? pattern : steps.slice(0, first).join(''), from);
-    if (first >= 0) return { path, base: path, glob: steps.slice(first).join('').replaceAll('\\', '/') };
-    return isFolder(path) ? { path, base: path, glob: '**' } : { path, base: dirname(path), glob: basename(path) };
+    if (first < 0) return { path: located(pattern, from) };
+    const glob = steps.slice(first).join('').replaceAll('\\', '/');
+    return { path: located(steps.slice(0, first).join(''), from), glob };
   });
-}
-
-export function isFolder(path: string): boolean {
-  try {
-    return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
 }
