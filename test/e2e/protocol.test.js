@@ -2,23 +2,33 @@ import assert from 'node:assert/strict';
 import { basename } from 'node:path';
 import { demo } from '../support/demo.js';
 import { useEditor } from '../support/editor/index.js';
-import { call, resultsIn } from '../support/fake-api/index.js';
+import { call, resultsIn, search } from '../support/fake-api/index.js';
 import { converse } from '../support/panel/index.js';
+import { Remote } from '../support/remote.js';
 import { everythingServer, fixtureServer, useListening } from '../support/servers.js';
 
 describe('the protocol in the installed extension', () => {
   const sse = useListening(everythingServer('sse'), '/sse');
   const modernHttp = useListening(fixtureServer('modern', 'http'));
   const own = demo();
+  const remote = new Remote();
+  before(() => remote.listen());
+  after(() => remote.close());
   const editor = useEditor({
     settings: () => ({
-      'patchbay.mcpServers': { sse, modernHttp, modern: fixtureServer('modern'), demo: own.entry },
+      'patchbay.mcpServers': {
+        sse,
+        modernHttp,
+        modern: fixtureServer('modern'),
+        demo: own.entry,
+        remote: { url: remote.url },
+      },
       'patchbay.permissions': { allow: ['*/*'] },
     }),
   });
   const results = () => resultsIn(editor.api.last).map(({ text }) => text);
 
-  before(() => editor.panel.getByRole('list', { name: 'Servers' }).getByText('tools').nth(3).waitFor());
+  before(() => editor.panel.getByRole('list', { name: 'Servers' }).getByText('tools').nth(4).waitFor());
   beforeEach(() => editor.newChat());
 
   it("reaches both eras over every transport, and brings a server's instructions and its roots", async () => {
@@ -48,16 +58,61 @@ describe('the protocol in the installed extension', () => {
     assert.deepEqual(results(), ['"Hello, Al"']);
   });
 
-  it('shows the address of a page before it opens it', async () => {
+  it('shows the address of a page, and opens it only on a click', async () => {
     // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
-    const url = `${editor.api.url.replace('127.0.0.1', 'site.localhost')}/pay`;
-    editor.api.script(call('demo__ask', { mode: 'url', message: 'Pay here', elicitationId: '1', url }), 'Left unpaid.');
+    const url = `${remote.url.replace('127.0.0.1', 'site.localhost')}/pay`;
+    const pay = call('demo__ask', { mode: 'url', message: 'Pay here', elicitationId: '1', url });
+    remote.intercept = async (request, response) => request.url.endsWith('/pay') && response.end('Thank you');
+    editor.api.script(pay, 'Left unpaid.');
     await editor.send('Buy it');
     await editor.panel.locator('.card pre', { hasText: url }).waitFor();
     await editor.screenshot('protocol-address');
     await editor.button('Decline').click();
     await editor.see('Left unpaid.');
     assert.deepEqual([results(), editor.page.context().pages().length], [['[{"action":"decline"}]'], 1]);
+
+    editor.api.script(pay, 'All paid.');
+    await editor.send('Buy it after all');
+    const opened = editor.page.context().waitForEvent('page');
+    await editor.button('Open in browser').click();
+    const page = await opened;
+    await page.getByText('Thank you').waitFor();
+    await page.close();
+    await editor.see('All paid.');
+    assert.deepEqual(results(), ['[{"action":"accept"}]']);
+  });
+
+  it('lets a server ask Claude, once that is allowed', async () => {
+    editor.api.script(call('sse__trigger-sampling-request', { prompt: 'Name a colour' }), 'Teal', 'It was told.');
+    await editor.send('Let it ask');
+    await editor.button('Allow once').click();
+    await editor.see('It was told.');
+    assert.match(results()[0], /Teal/);
+  });
+
+  it('finds a tool that a server adds in mid-chat', async () => {
+    await converse(editor, 'Grow', call('demo__add', { name: 'sprout' }), 'Grown.');
+    await editor.until(async () => {
+      await editor.composer.fill('');
+      await editor.composer.fill('#sprout');
+      return editor.panel
+        .getByRole('option', { name: 'sprout' })
+        .waitFor({ timeout: 2000 })
+        .then(
+          () => true,
+          () => false,
+        );
+    });
+    const result = { content: [{ type: 'text', text: 'Sprouted' }] };
+    await converse(editor, 'Use it', search('demo__sprout'), call('demo__sprout', { result }), 'Used.');
+    assert.deepEqual(results(), ['Sprouted']);
+  });
+
+  it('renews a session that the server has forgotten, and runs the call once', async () => {
+    await converse(editor, 'Ask', call('remote__echo'), 'Asked.');
+    remote.sessions.clear();
+    await converse(editor, 'Again', call('remote__echo'), 'Asked again.');
+    assert.deepEqual([results(), remote.count('echo')], [['{}'], 2]);
   });
 
   it('lets Claude list and read resources', async () => {

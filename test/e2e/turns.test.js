@@ -36,6 +36,31 @@ describe('turns in the installed extension', () => {
     await editor.see('Through at last.');
   });
 
+  it('repeat a request whose stream dropped, and show none of the partial reply', async () => {
+    await converse(editor, 'Go', { content: [say('Partial '.repeat(20))], fault: 'drop', after: 8 }, 'Whole.');
+    await editor.see('Whole.');
+    assert.doesNotMatch(await editor.panel.locator('body').innerText(), /Partial/);
+  });
+
+  it('run no call that was cut off, and say why a reply was refused', async () => {
+    const cut = { content: [call('bash', {}, { json: '{"command":"touch cut' })], stop: 'max_tokens' };
+    const stopDetails = { type: 'refusal', category: 'cyber', explanation: 'Not this' };
+    editor.api.script(cut, { content: [say('Partial')], stop: 'refusal', stopDetails });
+    await editor.send('Go');
+    await editor.see('cyber: Not this');
+    assert.match(sent(editor), /cut off/);
+    assert.doesNotMatch(await editor.panel.locator('body').innerText(), /Partial/);
+  });
+
+  it('compact by themselves past compactAt', async () => {
+    await editor.setSettings({ 'patchbay.compactAt': 10_000 });
+    const bulk = () => bash('yes word | head -5000');
+    await converse(editor, 'Go', [bulk(), bulk()], 'THE SUMMARY', 'Carried on.');
+    await editor.setSettings({ 'patchbay.compactAt': undefined });
+    assert.match(sent(editor), /THE SUMMARY/);
+    assert.doesNotMatch(sent(editor), /word\\nword/);
+  });
+
   it('pause after maxSteps, and go on with a click', async () => {
     editor.api.script(...Array.from({ length: 4 }, () => call('current_date')), 'Went on.');
     await editor.send('Go');

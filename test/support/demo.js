@@ -28,6 +28,8 @@ export function demo(options = {}) {
   return {
     entry: fixtureServer('demo', JSON.stringify({ ...options, journal })),
     count: (event) => noted(event).length,
+    /** The process that started it last. */
+    parent: () => noted('start').at(-1).ppid,
     alive: () =>
       noted('start')
         .map(({ pid }) => pid)

@@ -13,15 +13,18 @@ export class Issuer {
   /** While true, the token endpoint answers 503. */
   isDown = false;
   #codes = new Map();
+  #redirects = new Map();
 
-  /** `scopes` maps a tool to the scope that it needs. */
-  constructor(remote, { registers = true, scopes = {} } = {}) {
-    Object.assign(this, { registers, scopes, resource: remote.url, origin: new URL(remote.url).origin });
+  /** `scopes` maps a tool to the scope that it needs. With `asks`, a person has to agree on a page. */
+  constructor(remote, { registers = true, scopes = {}, asks = false } = {}) {
+    Object.assign(this, { registers, scopes, asks, resource: remote.url, origin: new URL(remote.url).origin });
     remote.intercept = async (request, response, message) => {
       const answer = await this.#answer(request, message);
       if (!answer) return false;
       const [status, body, headers] = answer;
-      return response.writeHead(status, { 'content-type': 'application/json', ...headers }).end(JSON.stringify(body));
+      const isPage = typeof body === 'string';
+      response.writeHead(status, { 'content-type': isPage ? 'text/html' : 'application/json', ...headers });
+      return response.end(isPage ? body : JSON.stringify(body));
     };
   }
 
@@ -36,7 +39,7 @@ export class Issuer {
       case '/.well-known/oauth-authorization-server':
         return [200, this.#metadata()];
       case '/register':
-        return [201, { ...message, client_id: `client-${++this.registrations}` }];
+        return this.#register(message);
       case '/authorize':
         return this.#authorize(Object.fromEntries(searchParams));
       case '/token':
@@ -50,7 +53,8 @@ export class Issuer {
     const { origin } = this;
     return {
       issuer: origin,
-      authorization_endpoint: `${origin}/authorize`,
+      // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
+      authorization_endpoint: `${this.asks ? origin.replace('127.0.0.1', 'issuer.localhost') : origin}/authorize`,
       token_endpoint: `${origin}/token`,
       registration_endpoint: this.registers ? `${origin}/register` : undefined,
       response_types_supported: ['code'],
@@ -66,12 +70,20 @@ export class Issuer {
     return [403, {}, { 'www-authenticate': `Bearer error="insufficient_scope", scope="${needed}"` }];
   }
 
+  #register(client) {
+    const id = `client-${++this.registrations}`;
+    this.#redirects.set(id, client.redirect_uris);
+    return [201, { ...client, client_id: id }];
+  }
+
   #authorize(query) {
-    const code = randomUUID();
+    if (this.registers && !this.#redirects.get(query.client_id)?.includes(query.redirect_uri)) return [400, {}];
+    // With characters that a careless decoding would change.
+    const code = `${randomUUID()}/+=`;
     this.#codes.set(code, query);
     const back = new URL(query.redirect_uri);
-    back.searchParams.set('code', code);
-    back.searchParams.set('state', query.state);
+    back.search += `${back.search && '&'}${new URLSearchParams({ code, state: query.state })}`;
+    if (this.asks) return [200, `<a href="${back.href.replaceAll('&', '&amp;')}">Agree</a>`];
     return [302, {}, { location: back.href }];
   }
 
