@@ -1,4 +1,5 @@
 import type { Consent } from '../permissions/consent';
+import type { SecretStore } from '../storage/shared-secret';
 import type { Redactor } from '../text/redactor';
 import type { ServerConfig, ServerEntry } from './config';
 import type { Overheard } from './traffic';
@@ -7,7 +8,7 @@ import type { Overheard } from './traffic';
 export interface RegistryHost {
   readonly consent: Consent;
   readonly env: NodeJS.ProcessEnv;
-  /** A folder that all windows share, for cached lists and locks. */
+  /** A folder that all windows share, for cached lists, locks and sealed sign-ins. */
   readonly storage: string;
   readonly redactor: Redactor;
   readonly oauth: OAuthHost;
@@ -24,17 +25,11 @@ export interface RegistryHost {
 }
 
 export interface OAuthHost {
-  readonly secrets: Secrets;
+  readonly secrets: SecretStore;
   /** Where this client's metadata document is published, if it is. */
   readonly clientMetadataUrl?: string;
   /** Gets ready for the browser's return, until `signal` aborts. `port` asks for a fixed loopback address. */
   listen(request: { server: string; state: string; port?: number }, signal: AbortSignal): Promise<Callback>;
-}
-
-interface Secrets {
-  get(key: string): PromiseLike<string | undefined>;
-  store(key: string, value: string): PromiseLike<void>;
-  delete(key: string): PromiseLike<void>;
 }
 
 export interface Callback {

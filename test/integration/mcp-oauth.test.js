@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
-import { readdirSync, readFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { answerTool, serverOf, useTool, useTools, withDemo } from '../support/demo.js';
 import { call } from '../support/fake-api/index.js';
 import { useHosts } from '../support/host.js';
 import { Issuer } from '../support/issuer.js';
 import { useRemotes } from '../support/remote.js';
-import { until } from '../support/scratch.js';
+import { scratchFolder, until } from '../support/scratch.js';
 
 describe('a server behind OAuth', () => {
   const start = useHosts();
@@ -52,7 +52,7 @@ describe('a server behind OAuth', () => {
     await until(() => serverOf(host).state.name === 'needs sign-in');
   });
 
-  it('opens no browser unasked, and after a sign-in keeps its tokens in secret storage alone', async () => {
+  it('opens no browser unasked, and after a sign-in keeps its tokens readable in secret storage alone', async () => {
     await configure();
     assert.deepEqual([server.state.name, host.browser.pages], ['needs sign-in', []]);
     await server.signIn();
@@ -75,16 +75,34 @@ describe('a server behind OAuth', () => {
     assert.deepEqual([issuer.grants, remote.count('echo')], [['authorization_code', 'refresh_token'], 6]);
   });
 
-  it('is refreshed once even while a window still sees the old tokens', async () => {
+  it("is refreshed once, and signed out, in windows that never see each other's secret storage", async () => {
     await signIn();
     const other = await start({ after: host });
     await serverOf(other).start();
-    const stale = new Map(host.vault);
-    let staleReads = 5;
-    other.vault = { get: (key) => (staleReads-- > 0 ? stale : host.vault).get(key) };
+    other.vault = new Map(host.vault);
+    for (const order of [
+      [host, other],
+      [other, host],
+    ]) {
+      issuer.tokens.clear();
+      for (const window of order) await echoIn(window);
+    }
+    assert.deepEqual(issuer.grants, ['authorization_code', 'refresh_token', 'refresh_token']);
+    await server.signOut();
+    await assert.rejects(echoIn(other), /401 Unauthorized/);
+  });
+
+  it('takes the newer tokens from secret storage when another machine has refreshed them', async () => {
+    await signIn();
+    const files = join(host.storage, 'sign-ins');
+    const before = scratchFolder();
+    cpSync(files, before, { recursive: true });
     issuer.tokens.clear();
     await echoIn(host);
-    await echoIn(other);
+    cpSync(before, files, { recursive: true });
+    await echoIn(host);
+    rmSync(files, { recursive: true });
+    await echoIn(host);
     assert.deepEqual(issuer.grants, ['authorization_code', 'refresh_token']);
   });
 

@@ -51,8 +51,8 @@ export function makeRegistry(host) {
       clientMetadataUrl: host.clientMetadataUrl,
       secrets: {
         get: async (key) => host.vault.get(key),
-        store: async (key, value) => void vault.set(key, value),
-        delete: async (key) => void vault.delete(key),
+        store: async (key, value) => void host.vault.set(key, value),
+        delete: async (key) => void host.vault.delete(key),
       },
       listen: (request) => browser.listen(request),
     },
