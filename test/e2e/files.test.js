@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { useEditor } from '../support/editor/index.js';
 import { call, resultsIn, search } from '../support/fake-api/index.js';
 import { create, replace, view } from '../support/files.js';
+import { openFile } from '../support/panel/index.js';
 
 describe('files in the installed extension', () => {
   const editor = useEditor({
@@ -69,10 +70,7 @@ describe('files in the installed extension', () => {
     await editor.setSettings({ 'files.autoSave': 'off' });
     const results = await begin(replace('notes.txt', 'beta', 'gamma'));
     await editor.button('Allow once').waitFor();
-    await editor.runCommand('Go to File...');
-    await editor.page.keyboard.type('notes.txt');
-    await editor.page.locator('.quick-input-list').getByText('notes.txt').first().click();
-    await shown('alpha').click({ position: { x: 0, y: 5 } });
+    await openFile(editor, 'notes.txt');
     await editor.page.keyboard.insertText('mine ');
     await shown('mine').waitFor();
     await editor.button('Allow once').click();

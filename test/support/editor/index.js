@@ -12,6 +12,8 @@ import { PACKAGE, Profile, REPOSITORY, writeFiles } from './profile.js';
 /** How long any one step may take. Only a failing test waits this long. */
 const PATIENCE_MS = 90_000;
 const SETUP_TIMEOUT_MS = 900_000;
+/** The pointer rests where it last clicked, and the driver would wait for ever behind a tooltip that it raised. */
+const NO_TOOLTIPS = { 'workbench.hover.delay': 3_600_000, 'editor.hover.enabled': 'off' };
 
 export class Editor {
   workspace = scratchFolder();
@@ -43,6 +45,7 @@ export class Editor {
     this.writeFiles(await option('files', {}));
     if (options.workspaceSettings) this.setWorkspaceSettings(await option('workspaceSettings'));
     this.#saveSettings({
+      ...NO_TOOLTIPS,
       'patchbay.baseUrl': this.api.url,
       'patchbay.apiDialect': dialect,
       ...(await option('settings')),
