@@ -1,4 +1,4 @@
-import { basename, relative } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import { watch, type FSWatcher } from 'chokidar';
 import { globMatcher } from '../permissions/glob';
 import { realPath } from '../permissions/paths';
@@ -19,12 +19,13 @@ export function watchFiles({ path, glob = '**' }: Watched, changed: (name: strin
     const name = nameOf(file) || basename(file);
     if (matches(name)) changed(name);
   };
-  return watch(root, {
-    ignoreInitial: true,
-    followSymlinks: false,
-    ignored: (file) => BY_PRODUCT.test(nameOf(file)),
-    depth: glob.includes('**') ? Infinity : glob.split('/').length - 1,
-  })
+  const deepest = glob.includes('**') ? Infinity : glob.split('/').length;
+  const ignored = (file: string) => {
+    const name = nameOf(file);
+    return name !== '..' && (name.startsWith('../') || name.split('/').length > deepest || BY_PRODUCT.test(name));
+  };
+  // From the parent, since a build may replace the folder itself.
+  return watch(dirname(root), { ignored, ignoreInitial: true, followSymlinks: false })
     .on('add', touched)
     .on('change', touched)
     .on('unlink', touched);

@@ -36,13 +36,28 @@ describe("watching a server's source", () => {
     await hears(names, (text) => write(names, text));
   });
 
-  it('sees a folder that is built later, and built anew', async () => {
-    await watch('out/dist');
-    const build = (text) => write(['out/dist/lib/index.js'], text);
-    await hears(['lib/index.js'], build);
-    await hears(['lib/index.js'], () => rmSync(join(folder, 'out/dist'), { recursive: true, force: true }));
-    await hears(['lib/index.js'], build);
+  it('sees a folder that takes the place of the last', async () => {
+    write(['dist/lib/index.js', 'next/lib/index.js'], 'old');
+    write(['next/lib/index.js'], 'newer');
+    await watch('dist');
+    heard.clear();
+    renameSync(join(folder, 'dist'), join(folder, 'last'));
+    renameSync(join(folder, 'next'), join(folder, 'dist'));
+    await until(() => heard.has('lib/index.js'));
+    await until(() => {
+      write(['dist/lib/more.js'], String(Math.random()));
+      return heard.has('lib/more.js');
+    });
   });
+
+  for (const glob of ['**', '*/*.js'])
+    it(`sees a folder that is built later, and built anew (${glob})`, async () => {
+      await watch('out/dist', glob);
+      const build = (text) => write(['out/dist/lib/index.js'], text);
+      await hears(['lib/index.js'], build);
+      await hears(['lib/index.js'], () => rmSync(join(folder, 'out/dist'), { recursive: true, force: true }));
+      await hears(['lib/index.js'], build);
+    });
 
   it('sees a file that is saved by renaming, and not its neighbours', async () => {
     write(['server.py'], 'old');
