@@ -5,12 +5,11 @@ import type { Records } from './records';
 export interface SecretStore {
   get(name: string): PromiseLike<string | undefined>;
   store(name: string, text: string): PromiseLike<void>;
-  delete(name: string): PromiseLike<void>;
 }
 
 interface Copy<T> {
   version: number;
-  /** Seals the copy on disk. It stays the same until the secret is deleted. */
+  /** Seals the copy on disk. It outlasts the value, so that other windows can open the next one. */
   key: string;
   revision: number;
   value?: T;
@@ -35,13 +34,14 @@ export class SharedSecret<T> {
     return (await this.#latest())?.value;
   }
 
-  /** Undefined deletes it. Windows must take turns at this. */
+  /** Undefined erases it. Windows must take turns at this. */
   async set(value: T | undefined): Promise<void> {
     const last = await this.#latest();
+    if (!last && value === undefined) return;
     const { key = randomBytes(32).toString('hex'), revision = 0 } = last ?? {};
     const text = JSON.stringify({ version: VERSION, key, revision: revision + 1, value } satisfies Copy<T>);
-    await (value === undefined ? this.secrets.delete(this.name) : this.secrets.store(this.name, text));
-    if (last || value !== undefined) this.files.set(sha256(key), seal(text, key));
+    await this.secrets.store(this.name, text);
+    this.files.set(sha256(key), seal(text, key));
   }
 
   /** Secret storage can also be ahead, since remote windows on several machines share it and not the files. */

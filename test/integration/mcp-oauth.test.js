@@ -90,6 +90,12 @@ describe('a server behind OAuth', () => {
     assert.deepEqual(issuer.grants, ['authorization_code', 'refresh_token', 'refresh_token']);
     await server.signOut();
     await assert.rejects(echoIn(other), /401 Unauthorized/);
+
+    await server.signIn();
+    await echoIn(other);
+    await serverOf(other).signOut();
+    await assert.rejects(echoIn(host), /401 Unauthorized/);
+    assert.equal(readdirSync(join(host.storage, 'sign-ins')).length, 1);
   });
 
   it('takes the newer tokens from secret storage when another machine has refreshed them', async () => {
@@ -140,10 +146,8 @@ describe('a server behind OAuth', () => {
     await signIn();
     const other = await start({ after: host });
     await server.signOut();
-    assert.deepEqual(
-      [server.state.name, server.signedIn, server.tools, host.vault.size],
-      ['needs sign-in', false, [], 0],
-    );
+    assert.deepEqual([server.state.name, server.signedIn, server.tools], ['needs sign-in', false, []]);
+    assert.deepEqual(Object.keys(JSON.parse([...host.vault.values()].join())), ['version', 'key', 'revision']);
     assert.deepEqual(readdirSync(join(host.storage, 'listings')), []);
     await assert.rejects(echoIn(other), /401 Unauthorized/);
   });

@@ -52,7 +52,6 @@ export function makeRegistry(host) {
       secrets: {
         get: async (key) => host.vault.get(key),
         store: async (key, value) => void host.vault.set(key, value),
-        delete: async (key) => void host.vault.delete(key),
       },
       listen: (request) => browser.listen(request),
     },
