@@ -7,3 +7,7 @@ export function keepUsedKeys(): void {
     if (event.defaultPrevented) event.stopPropagation();
   });
 }
+
+/** Such as Ctrl+Tab or Ctrl+PageDown, which belong to the editor. Ctrl+Enter is the page's own. */
+export const isEditorShortcut = ({ ctrlKey, altKey, metaKey, key }: KeyboardEvent): boolean =>
+  (ctrlKey || altKey || metaKey) && key !== 'Enter';

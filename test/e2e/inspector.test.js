@@ -111,9 +111,9 @@ describe('the inspector in an editor with no key', () => {
     await keyboard.press('ArrowDown');
     await inspector.shows('get-sum');
     const passedOn = await editor.keysPassedOn(async () => {
-      for (const key of ['Enter', '2', 'Tab', '3', 'Control+Enter']) await keyboard.press(key);
+      for (const key of ['Alt+PageDown', 'Enter', '2', 'Tab', '3', 'Control+Enter']) await keyboard.press(key);
     });
-    assert.ok(!passedOn.includes('Enter'), `The editor's keybindings got ${passedOn}.`);
+    assert.deepEqual(passedOn, ['Alt', 'PageDown', '2', 'Tab', '3', 'Control']);
     await inspector.result.getByText('The sum of 2 and 3 is 5').waitFor();
     await look('search');
   });

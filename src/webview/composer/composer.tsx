@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { Icon, IconButton } from '../controls';
 import { command, request } from '../extension';
+import { isEditorShortcut } from '../keys';
 import { deliberately } from '../questions/card';
 import { activity, chatId, chips, draft, failure, focusRequests, following, page, setup, toolChoice } from '../state';
 import { attached, attachFiles, awaitAttachment, Chips } from './chips';
@@ -83,7 +84,7 @@ export function Composer() {
   }
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.isComposing || event.keyCode === COMPOSING || event.shiftKey) return;
+    if (event.isComposing || event.keyCode === COMPOSING || event.shiftKey || isEditorShortcut(event)) return;
     const whileOffering = offer.value && {
       ArrowDown: () => moveActive(1),
       ArrowUp: () => moveActive(-1),

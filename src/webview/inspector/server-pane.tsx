@@ -3,6 +3,7 @@ import type { ServerRow, ToolFinding, TrafficLine } from '../../protocol/inspect
 import { TextOrTree } from '../content/json';
 import { Fold, Icon, IconButton } from '../controls';
 import { duration, visible } from '../format';
+import { isEditorShortcut } from '../keys';
 import { useFetched } from '../use-fetched';
 import { ask, selected, servers, trafficChanges } from './state';
 
@@ -15,7 +16,7 @@ export function ServerPane({ server: { name: server, state, reason } }: { server
   const findings = useFetched(() => ask('findings', { server }), [servers.value]);
 
   function onKeyDown(event: KeyboardEvent) {
-    if (event.key !== 'ArrowLeft' && event.key !== 'ArrowRight') return;
+    if (!['ArrowLeft', 'ArrowRight'].includes(event.key) || isEditorShortcut(event)) return;
     event.preventDefault();
     shown.value = TABS.find((tab) => tab !== shown.value)!;
     document.getElementById(shown.value)!.focus();

@@ -2,6 +2,7 @@ import { useSignal } from '@preact/signals';
 import { useEffect, useRef } from 'preact/hooks';
 import type { ToolRow } from '../../protocol/inspector';
 import { visible } from '../format';
+import { isEditorShortcut } from '../keys';
 import { useFetched } from '../use-fetched';
 import { ask, filter, query, selected, servers } from './state';
 
@@ -33,6 +34,7 @@ export function ToolList() {
   }, [found]);
 
   function onKeyDown(event: KeyboardEvent) {
+    if (isEditorShortcut(event)) return;
     const step = STEPS[event.key] ?? (event.target === list.current ? JUMPS[event.key] : undefined);
     if (event.key === 'Enter' && !event.isComposing) {
       if (position < 0 && rows[0]) selected.value = rows[0].name;
