@@ -21,6 +21,9 @@ export interface Item extends vscode.TreeItem {
   children?(): Item[];
 }
 
+/** The view remembers by id what is folded, and a new problem should show at once. */
+export const itemId = (row: Row): string => `${row.id} ${problemOf(row) ? 'problem' : ''}`;
+
 export function serverItem(row: Row): Item {
   const { entry, state, server } = row;
   const { icon, color, meaning } = STATES[state];
@@ -40,8 +43,7 @@ export function serverItem(row: Row): Item {
   const hasChildren = problem !== undefined || (server !== undefined && groups(row, server).length > 0);
   return {
     row,
-    // The view remembers by id what is folded, and a new problem should show at once.
-    id: `${row.id} ${problem ? 'problem' : ''}`,
+    id: itemId(row),
     label: entry.name,
     description: [entry.isDebugged ? 'debugging' : state, tools.length > 0 && tokens(tools), labelOf(entry), machine]
       .filter(Boolean)

@@ -2,26 +2,16 @@ import * as vscode from 'vscode';
 import { count } from '../../text/count';
 import { complain } from '../notices';
 import type { Actions } from './actions';
-import { serverItem, type Item } from './items';
 import type { Roster, Row } from './roster';
 import { problemOf } from './states';
+import { ServerTree } from './tree';
 
 const VIEW = 'patchbay.servers';
 
 /** The Servers view, and the status bar item that leads to it. */
 export function serversView(roster: Roster, actions: Actions): vscode.Disposable {
-  const changed = new vscode.EventEmitter<void>();
-  const view = vscode.window.createTreeView<Item>(VIEW, {
-    manageCheckboxStateManually: true,
-    treeDataProvider: {
-      onDidChangeTreeData: changed.event,
-      getTreeItem: (item) => item,
-      getChildren: (parent) =>
-        parent
-          ? parent.children?.()
-          : roster.rows.toSorted((a, b) => a.entry.name.localeCompare(b.entry.name)).map(serverItem),
-    },
-  });
+  const tree = new ServerTree(roster);
+  const view = vscode.window.createTreeView(VIEW, { manageCheckboxStateManually: true, treeDataProvider: tree });
   const status = vscode.window.createStatusBarItem(VIEW, vscode.StatusBarAlignment.Right);
   status.name = 'Patchbay Servers';
   status.command = `${VIEW}.focus`;
@@ -34,7 +24,7 @@ export function serversView(roster: Roster, actions: Actions): vscode.Disposable
       roster.rows,
       problems.map(({ subject }) => subject),
     );
-    changed.fire();
+    tree.refresh();
   };
   roster.registry.on('change', show);
   const switching = view.onDidChangeCheckboxState(({ items }) => {
@@ -44,13 +34,7 @@ export function serversView(roster: Roster, actions: Actions): vscode.Disposable
       else actions.setToolEnabled(row, tool, isOn);
     }
   });
-  return vscode.Disposable.from(
-    { dispose: () => roster.registry.off('change', show) },
-    switching,
-    view,
-    status,
-    changed,
-  );
+  return vscode.Disposable.from({ dispose: () => roster.registry.off('change', show) }, switching, view, status, tree);
 }
 
 function showHealth(status: vscode.StatusBarItem, rows: Row[], brokenFiles: string[]): void {
