@@ -29,6 +29,7 @@ export function serverItem(row: Row): Item {
   const { icon, color, meaning } = STATES[state];
   const problem = problemOf(row);
   const tools = server?.tools ?? [];
+  const cost = tools.length > 0 && tokens(tools);
   const config = tryParseConfig(entry.value);
   const isRemote = config !== undefined && 'url' in config;
   const machine = vscode.env.remoteName && `${isRemote ? 'from' : 'on'} ${hostname()}`;
@@ -45,13 +46,11 @@ export function serverItem(row: Row): Item {
     row,
     id: itemId(row),
     label: entry.name,
-    description: [entry.isDebugged ? 'debugging' : state, tools.length > 0 && tokens(tools), labelOf(entry), machine]
-      .filter(Boolean)
-      .join(' · '),
+    description: [entry.isDebugged ? 'debugging' : state, cost, labelOf(entry), machine].filter(Boolean).join(' · '),
     tooltip: [
       `${entry.name}: ${state}`,
       row.reason ?? meaning,
-      tools.length > 0 && `${count(tools.length, 'tool')}, ${tokens(tools)} ${when}`,
+      cost && `${count(tools.length, 'tool')}, ${cost} ${when}`,
       `Defined in: ${labelOf(entry)}`,
       machine && `${isRemote ? 'Reached' : 'Runs'} ${machine}`,
     ]
@@ -61,8 +60,11 @@ export function serverItem(row: Row): Item {
     contextValue: `server|${flags.filter(Boolean).join('|')}|`,
     checkboxState: checkbox(state !== 'disabled', entry.name),
     collapsibleState: problem ? Expanded : hasChildren ? Collapsed : None,
-    children: () => [...problemItems(row), ...(server ? groups(row, server) : [])],
   };
+}
+
+export function serverChildren(row: Row): Item[] {
+  return [...problemItems(row), ...(row.server ? groups(row, row.server) : [])];
 }
 
 function problemItems(row: Row): Item[] {

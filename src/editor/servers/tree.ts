@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
-import { itemId, serverItem, type Item } from './items';
+import { itemId, serverChildren, serverItem, type Item } from './items';
 import type { Roster, Row } from './roster';
 
-/** The lines of the Servers view. A server's own holds just its row, and is drawn when the editor asks. */
+/** A server's own line holds just its row, and is drawn when the editor asks. */
+const isServer = (item: Item) => item.label === undefined;
+
+/** The lines of the Servers view. */
 export class ServerTree implements vscode.TreeDataProvider<Item> {
   readonly #changed = new vscode.EventEmitter<Item[] | undefined>();
   readonly onDidChangeTreeData = this.#changed.event;
@@ -15,11 +18,11 @@ export class ServerTree implements vscode.TreeDataProvider<Item> {
   }
 
   getTreeItem(item: Item): Item {
-    return item.label === undefined ? serverItem(item.row) : item;
+    return isServer(item) ? serverItem(item.row) : item;
   }
 
   getChildren(parent?: Item): Item[] | undefined {
-    if (parent) return this.getTreeItem(parent).children?.();
+    if (parent) return isServer(parent) ? serverChildren(parent.row) : parent.children?.();
     return (this.#servers = this.#rows.map((row) => ({ row })));
   }
 
