@@ -4,6 +4,7 @@ import { createServer } from 'node:http';
 import { appServer, publishedApp } from '../support/apps.js';
 import { useEditor } from '../support/editor/index.js';
 import { call, search } from '../support/fake-api/index.js';
+import { forBrowser } from '../support/remote.js';
 
 const THEMES = { light: 'Default Light Modern', dark: 'Default Dark Modern' };
 
@@ -224,8 +225,7 @@ describe('MCP Apps in the editor', () => {
   it('opens a link only on a click, and lets no later wish take its place', async () => {
     await show('app__show_offline');
     await isReady();
-    // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
-    const first = ask('ui/open-link', { url: `${undeclared.url.replace('127.0.0.1', 'site.localhost')}/first` });
+    const first = ask('ui/open-link', { url: `${forBrowser(undeclared.url)}/first` });
     await tab().getByText('/first').waitFor();
     assert.equal((await ask('ui/open-link', { url: `${undeclared.url}/second` })).result.isError, true);
     const opened = editor.page.context().waitForEvent('page');

@@ -4,7 +4,7 @@ import { demo } from '../support/demo.js';
 import { useEditor } from '../support/editor/index.js';
 import { call, resultsIn, search } from '../support/fake-api/index.js';
 import { converse } from '../support/panel/index.js';
-import { Remote } from '../support/remote.js';
+import { forBrowser, Remote } from '../support/remote.js';
 import { everythingServer, fixtureServer, useListening } from '../support/servers.js';
 
 describe('the protocol in the installed extension', () => {
@@ -59,8 +59,7 @@ describe('the protocol in the installed extension', () => {
   });
 
   it('shows the address of a page, and opens it only on a click', async () => {
-    // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
-    const url = `${remote.url.replace('127.0.0.1', 'site.localhost')}/pay`;
+    const url = `${forBrowser(remote.url)}/pay`;
     const pay = call('demo__ask', { mode: 'url', message: 'Pay here', elicitationId: '1', url });
     remote.intercept = async (request, response) => request.url.endsWith('/pay') && response.end('Thank you');
     editor.api.script(pay, 'Left unpaid.');

@@ -1,6 +1,7 @@
 // An OAuth authorization server that guards a `Remote`, on the same port. A refresh token is good for one use.
 import { createHash, randomUUID } from 'node:crypto';
 import { text } from 'node:stream/consumers';
+import { forBrowser } from './remote.js';
 
 export class Issuer {
   /** The scope of each access token that is still good. */
@@ -53,8 +54,7 @@ export class Issuer {
     const { origin } = this;
     return {
       issuer: origin,
-      // code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead.
-      authorization_endpoint: `${this.asks ? origin.replace('127.0.0.1', 'issuer.localhost') : origin}/authorize`,
+      authorization_endpoint: `${this.asks ? forBrowser(origin) : origin}/authorize`,
       token_endpoint: `${origin}/token`,
       registration_endpoint: this.registers ? `${origin}/register` : undefined,
       response_types_supported: ['code'],

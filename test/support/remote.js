@@ -7,6 +7,9 @@ import { json } from 'node:stream/consumers';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
 import { demoServer } from './fixtures/demo-server.js';
 
+/** A loopback address for the editor to open. code-server takes 127.0.0.1 for a port to forward, and opens its proxy instead. */
+export const forBrowser = (url) => url.replace('127.0.0.1', 'site.localhost');
+
 export class Remote {
   /** The name of each tool that ran, and the method of any other request. */
   events = [];
